@@ -1,0 +1,35 @@
+"""The `headwise` command."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+import headwise
+from headwise import commands
+from headwise.errors import HeadwiseError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="headwise", description=headwise.__doc__)
+    parser.add_argument("--version", action="version", version=f"headwise {headwise.__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(commands.__path__):
+        if not found.name.startswith("_"):
+            command = importlib.import_module(f"{commands.__name__}.{found.name}")
+            subparser = subparsers.add_parser(found.name, help=command.__doc__, description=command.__doc__)
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    options = parser.parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except BrokenPipeError:  # as under `| head`; the redirection stops Python from complaining again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (HeadwiseError, OSError) as error:
+        print(f"headwise: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

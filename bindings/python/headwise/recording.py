@@ -1,0 +1,84 @@
+"""A recording in memory."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from headwise.errors import HeadwiseError
+
+Floats = NDArray[np.float64]
+
+
+class Recording:
+    """Head poses and gaze, one row a sample, in seconds and metres on Unity's axes (x right, y up, z forward).
+
+    Args:
+        time: When each head pose was taken. A repeated time means no new pose.
+        head: Quaternions, x y z w.
+        gaze: Directions in the head's frame, NaN where the eye was lost.
+        position: Head positions.
+        gaze_time: The eye's own timestamps, on the clock of `time`. A repeated one means no new eye sample.
+        origin: What to add to `time` to get the source's own clock, where that is too large to hold precisely.
+        columns: Other values for each row, such as participant, trial, condition, marker and label.
+        name: What to call the recording in messages and reports.
+    """
+
+    def __init__(
+        self,
+        time: ArrayLike,
+        head: ArrayLike,
+        gaze: ArrayLike | None = None,
+        *,
+        position: ArrayLike | None = None,
+        gaze_time: ArrayLike | None = None,
+        origin: float = 0.0,
+        columns: Mapping[str, ArrayLike] | None = None,
+        name: str = "recording",
+    ) -> None:
+        self.time = _numbers("time", time, (np.size(time),))
+        rows = len(self.time)
+        self.head = _numbers("head", head, (rows, 4))
+        self.gaze = None if gaze is None else _numbers("gaze", gaze, (rows, 3))
+        self.position = None if position is None else _numbers("position", position, (rows, 3))
+        self.gaze_time = None if gaze_time is None else _numbers("gaze_time", gaze_time, (rows,))
+        self.origin = origin
+        self.columns: dict[str, NDArray[Any]] = {key: np.asarray(values) for key, values in (columns or {}).items()}
+        self.name = name
+        for key, values in self.columns.items():
+            if values.shape != (rows,):
+                raise HeadwiseError(f"{key} must have one value for each of the {rows} rows, not shape {values.shape}")
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, rows: slice | NDArray[Any]) -> "Recording":
+        return Recording(
+            self.time[rows],
+            self.head[rows],
+            None if self.gaze is None else self.gaze[rows],
+            position=None if self.position is None else self.position[rows],
+            gaze_time=None if self.gaze_time is None else self.gaze_time[rows],
+            origin=self.origin,
+            columns={key: values[rows] for key, values in self.columns.items()},
+            name=self.name,
+        )
+
+    def __repr__(self) -> str:
+        return f"<Recording {self.name!r}: {len(self)} rows, {'no eye' if self.gaze is None else 'with gaze'}>"
+
+    @property
+    def start(self) -> float:
+        """The first sample's time, from which onsets count."""
+        return next((float(time) for time in self.time if np.isfinite(time)), 0.0)
+
+
+def _numbers(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
+    try:
+        array = np.ascontiguousarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise HeadwiseError(f"{name} must be numbers: {error}") from None
+    if array.shape != shape and (array.size or shape[0]):
+        raise HeadwiseError(f"{name} must have shape {shape}, not {array.shape}")
+    return array.reshape(shape)

@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real recordings, which are not ours to ship."""
+    if not os.environ.get("HEADWISE_DATA"):
+        pytest.skip("HEADWISE_DATA does not name the folder of real recordings")
+    return Path(os.environ["HEADWISE_DATA"])
