@@ -1,0 +1,40 @@
+"""Two eyes as one gaze."""
+
+import numpy as np
+
+from headwise.reading.rotations import unit
+from headwise.recording import Floats
+
+FADE = 120  # samples, about a second: slow enough not to pass for an eye movement
+
+
+def combine(left: Floats, right: Floats) -> Floats:
+    """The mean direction of two eyes (unit vectors, NaN where lost), with no step when one drops out or returns.
+
+    The eyes converge and are calibrated apart, so a bare switch from two to one would look like a small saccade.
+    """
+    seen_left, seen_right = ~np.isnan(left[:, 0]), ~np.isnan(right[:, 0])
+    gaze = (left + right) / 2
+    both, alone = np.flatnonzero(seen_left & seen_right), np.flatnonzero(seen_left != seen_right)
+    if not len(alone):
+        return unit(gaze)
+
+    # A lone eye is moved by half the difference that the two last had.
+    half = np.zeros((len(alone), 3))
+    if len(both):
+        last = both[np.maximum(np.searchsorted(both, alone) - 1, 0)]
+        half = (left[last] - right[last]) / 2
+    gaze[alone] = np.where(seen_left[alone, None], left[alone] - half, right[alone] + half)
+
+    # That difference is stale when the other eye returns, so the step that remains is taken out and faded back in.
+    returns = both[both > 0]
+    returns = returns[seen_left[returns - 1] != seen_right[returns - 1]]
+    kept = np.where(
+        seen_left[returns - 1, None], left[returns] - left[returns - 1], right[returns] - right[returns - 1]
+    )
+    steps = gaze[returns] - gaze[returns - 1] - kept
+    fading = np.exp(-np.arange(8 * FADE) / FADE)[:, None]
+    for row, step in zip(returns.tolist(), steps, strict=True):
+        after = gaze[row : row + len(fading)]
+        after -= step * fading[: len(after)]
+    return unit(gaze)

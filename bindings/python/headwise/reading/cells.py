@@ -1,0 +1,98 @@
+"""The cells that a layout names, as arrays."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from headwise.errors import HeadwiseError
+from headwise.outputs import restore
+from headwise.reading import clocks
+from headwise.reading.layout import Columns, Time, Validity
+from headwise.reading.table import LINE, Table, to_numbers
+from headwise.recording import Floats
+
+TRUE = ["true", "yes", "y", "t", "valid", "ok", "tracked", "wahr", "vrai"]
+FALSE = ["false", "no", "n", "f", "invalid", "lost", "untracked", "falsch", "faux"]
+
+
+class Cells:
+    """Some rows of a table."""
+
+    def __init__(self, table: Table, frame: pl.DataFrame) -> None:
+        self.table, self.frame = table, frame
+
+    @classmethod
+    def read(cls, table: Table, vectors: Iterable[Columns], others: Iterable[str], rows: int | None = None) -> "Cells":
+        numbers: list[str] = []
+        rest = list(others)
+        for names in vectors:
+            if len(names) == 1:
+                rest += names
+            else:
+                numbers += names
+        frame = table.select(numbers, rest, rows)
+        if frame.is_empty():
+            raise HeadwiseError(f"{table.name} has no samples")
+        return cls(table, frame)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __getitem__(self, rows: slice | NDArray[Any]) -> "Cells":
+        return Cells(self.table, self.frame[rows])
+
+    def numbers(self, name: str) -> Floats:
+        return self.table.numbers(self.frame[name], self.frame[LINE]).to_numpy()
+
+    def seconds(self, time: Time, origin: int | None = None) -> tuple[Floats, int]:
+        return clocks.seconds(self.table, self.frame[time.column], self.frame[LINE], time, origin)
+
+    def vectors(self, names: Columns, size: int) -> Floats:
+        if len(names) > 1:
+            return self.frame.select(names).to_numpy(order="c", writable=True)
+        cells, lines = self.frame[names[0]], self.frame[LINE]
+        parts = unpack(cells)
+        text = cells if cells.dtype == pl.String else parts.cast(pl.List(pl.String)).list.join(", ")
+        self.table.refuse(text, parts.list.len() != size, lines, f"{size} numbers")
+        return np.column_stack(
+            [self.table.numbers(parts.list.get(it, null_on_oob=True), lines).to_numpy() for it in range(size)]
+        )
+
+    def valid(self, validity: Validity) -> NDArray[np.bool_]:
+        cells = self.frame[validity.column]
+        if validity.mask is not None:
+            flags = np.nan_to_num(self.numbers(validity.column), posinf=0, neginf=0).clip(0, 2**53).astype(np.int64)
+            return np.asarray(flags & validity.mask == validity.mask)
+        if validity.at_least is not None:
+            return self.numbers(validity.column) >= validity.at_least
+        text = cells.cast(pl.String).str.strip_chars().str.to_lowercase()
+        numbers = to_numbers(text).fill_nan(None)
+        if validity.values:
+            listed = to_numbers(pl.Series(validity.values)).drop_nulls().to_list()
+            valid = text.is_in(validity.values) | numbers.is_in(listed)
+        else:
+            unknown = numbers.is_null() & ~text.is_in(TRUE + FALSE)
+            self.table.refuse(text, unknown, self.frame[LINE], "true or false. List the valid values in the layout")
+            valid = text.is_in(TRUE) | (numbers > 0)
+        return valid.fill_null(False).to_numpy()
+
+    def text(self, name: str) -> NDArray[np.object_]:
+        """A column as strings, empty where missing. Equal ones share memory."""
+        cells = self.frame[name].cast(pl.String).fill_null("")
+        distinct = cells.unique()
+        words = np.array([restore(word).strip() for word in distinct], dtype=object)
+        return np.asarray(words[cells.cast(pl.Enum(distinct)).to_physical().to_numpy()])
+
+
+def unpack(cells: pl.Series) -> pl.Series:
+    """Cells such as "(0.1, 0.2, 0.3)", "[0.1,0.2,0.3]" or "(0,1; 0,2; 0,3)" as lists."""
+    if isinstance(cells.dtype, pl.Array):
+        return cells.arr.to_list()
+    if isinstance(cells.dtype, pl.List):
+        return cells
+    bare = cells.cast(pl.String).str.strip_chars(' \t"()[]<>')
+    spaced = bare.str.replace_all(r"\s*[;|]\s*|,?\s+", ";")
+    return spaced.zip_with(spaced.str.contains(";", literal=True), bare.str.replace_all(",", ";")).str.split(";")

@@ -1,0 +1,196 @@
+"""Applies a layout to a table: its columns become head poses and gaze on Unity's axes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from headwise.errors import HeadwiseError
+from headwise.reading import binocular, clocks, rotations
+from headwise.reading.cells import Cells
+from headwise.reading.layout import GAZE_FORMS, METRES, Columns, Eye, Gaze, Head, Layout, Pairs
+from headwise.reading.merging import merge, poses_at
+from headwise.reading.table import LINE, Table
+from headwise.recording import Floats, Recording
+
+PIECE = 2**14  # rows converted at once: their temporaries stay in the cache, and small beside the recording
+LEAST_W = 0.15  # nearer a half turn than this, a quaternion's w cannot be told from the rest
+
+
+@dataclass
+class Conversion:
+    """One reading of a table, or of a head table and an eye table. `warnings` fills as it goes."""
+
+    layout: Layout
+    warnings: list[str] = field(default_factory=list)
+
+    def run(self, table: Table, eye_table: Table | None = None, rows: int | None = None) -> Recording:
+        layout, gaze = self.layout, self.layout.gaze
+        head = layout.head
+        vectors = [head.columns, head.up, head.position]
+        others = [layout.time.column, *layout.columns.values()]
+        others += [part.column for part in (head.valid, layout.pairs) if part]
+        if gaze and not eye_table:
+            vectors += _gaze_vectors(gaze)
+            others += _gaze_others(gaze)
+        cells, right = Cells.read(table, vectors, others, rows), None
+        if layout.pairs:
+            cells, right = _pair(cells, layout.pairs)
+        recording = self._heads(cells, right)
+        if gaze and eye_table:
+            time = gaze.time or layout.time
+            cells = Cells.read(eye_table, _gaze_vectors(gaze), [time.column, *_gaze_others(gaze)], rows)
+            when, _ = cells.seconds(time, int(recording.origin))
+            looks = gaze_directions(gaze, head, cells, poses_at(recording, when))
+            return merge(recording, when, looks, self.warnings)
+        if gaze:
+            recording.gaze = gaze_directions(gaze, head, cells, recording, right)
+            recording.gaze_time = self._gaze_time(cells, gaze, recording)
+        return recording
+
+    def _heads(self, cells: Cells, right: Cells | None) -> Recording:
+        layout, head = self.layout, self.layout.head
+        time, origin = cells.seconds(layout.time)
+        rotation = _in_pieces(len(cells), 4, lambda rows: head_rotations(head, cells[rows]))
+        position = head_positions(head, cells)
+        if position is not None and right and layout.pairs:
+            other = head_positions(head, right)
+            assert other is not None
+            apart = float(np.median(np.nan_to_num(rotations.lengths(position - other))))
+            position = (position + other) / 2 * (layout.pairs.apart / apart if layout.pairs.apart and apart else 1)
+        if head.form == "quaternion":
+            self._check_quaternions(cells, rotation)
+        elif position is not None and len(cells) > 1 and not position.any() and not rotation[:, :3].any():
+            rotation[:] = np.nan  # a logger that was never given the head writes zeros, which is not stillness
+        columns = {ours: cells.text(theirs) for ours, theirs in layout.columns.items()}
+        return Recording(time, rotation, position=position, origin=origin, columns=columns, name=cells.table.name)
+
+    def _check_quaternions(self, cells: Cells, rotation: Floats) -> None:
+        names = self.layout.head.columns
+        if len(names) == 3:
+            rotation[(near := rotation[:, 3] < LEAST_W)] = np.nan
+            if near.any():
+                self.warnings.append(
+                    f"the head's quaternion has no w, so {near.sum():,} rows that face backwards count as lost, "
+                    "and turns after them may be mirrored. Log all four components"
+                )
+            return
+        stride = len(rotation) // 1000 + 1
+        size = rotations.lengths(rotation[::stride])
+        odd, used = np.abs(size - 1) > 0.1, size > 1e-3
+        if (odd & used).sum() > used.sum() / 2 and np.ptp(size[used]) > 0.1 * np.median(size[used]):
+            row = int(np.argmax(odd & used))
+            cause = f"{', '.join(names)} should be a quaternion, but its length is {size[row]:.3g}, not 1"
+            raise cells.table.fault(cells.frame[LINE][row * stride], cause)
+
+    def _gaze_time(self, cells: Cells, gaze: Gaze, heads: Recording) -> Floats | None:
+        if gaze.time is None:
+            return None
+        if not gaze.time.own_clock:
+            when, _ = cells.seconds(gaze.time, int(heads.origin))
+            if np.isnan(when).all():
+                return None
+            if not (np.abs(when - heads.time) < 1).any():
+                raise HeadwiseError(
+                    f"{heads.name}: {gaze.time.column} is never within a second of {self.layout.time.column}. "
+                    "If it is the tracker's own clock, set own_clock = true under [gaze.time] in a layout"
+                )
+            return when
+        aligned = clocks.onto_host_clock(cells.seconds(gaze.time)[0], heads.time)
+        if aligned is None and len(cells) > 10:
+            self.warnings.append(f"{gaze.time.column} does not keep time, so gaze goes by {self.layout.time.column}")
+        return aligned
+
+
+def head_rotations(head: Head, cells: Cells) -> Floats:
+    if head.form == "forward":
+        up = rotations.vectors_to_unity(cells.vectors(head.up, 3), head.axes) if head.up else None
+        rotation = rotations.from_forward(rotations.vectors_to_unity(cells.vectors(head.columns, 3), head.axes), up)
+    elif head.form == "euler":
+        angles = cells.vectors(head.columns, 3)
+        rotation = rotations.from_euler(angles if head.radians else np.radians(angles), head.order)
+        rotation = rotations.quaternions_to_unity(rotation, head.axes)
+    else:
+        rotation = _quaternions(cells, head.columns, head.order, head.axes)
+    if head.valid:
+        rotation[~cells.valid(head.valid)] = np.nan
+    return rotation
+
+
+def head_positions(head: Head, cells: Cells) -> Floats | None:
+    if not head.position:
+        return None
+    position = rotations.vectors_to_unity(cells.vectors(head.position, 3), head.axes)
+    position *= METRES[head.position_unit]
+    return position
+
+
+def gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, right: Cells | None = None) -> Floats:
+    """Gaze in the head's frame, given the head's pose at each row. `right` has the right eye's rows, if it has any."""
+
+    def convert(eye: Eye, source: Cells) -> Floats:
+        def piece(rows: slice) -> Floats:
+            direction = _direction(gaze, eye, head, source[rows], poses[rows])
+            return rotations.unit(direction) if right or gaze.eyes[1:] else direction
+
+        return _in_pieces(len(cells), 3, piece)
+
+    first = convert(gaze.eyes[0], cells)
+    return binocular.combine(first, convert(gaze.eyes[-1], right or cells)) if right or gaze.eyes[1:] else first
+
+
+def _direction(gaze: Gaze, eye: Eye, head: Head, cells: Cells, poses: Recording) -> Floats:
+    if eye.form == "quaternion":
+        turn = rotations.unit(_quaternions(cells, eye.columns, gaze.order, gaze.axes))
+        direction = rotations.rotate(turn, rotations.FORWARD)
+    else:
+        direction = rotations.vectors_to_unity(cells.vectors(eye.columns, GAZE_FORMS[eye.form]), gaze.axes)
+    if eye.form == "angles":
+        direction = rotations.from_angles(direction if gaze.radians else np.radians(direction))
+    size = rotations.lengths(direction)
+    lost = ~((size > 1e-9) & (size < np.inf))
+    if eye.origin:
+        direction = direction - rotations.vectors_to_unity(cells.vectors(eye.origin, 3), gaze.axes)
+    elif eye.form == "point" and gaze.frame == "world" and poses.position is not None:
+        direction = direction - poses.position / METRES[head.position_unit]
+    if gaze.frame == "world":
+        direction = rotations.into_head(poses.head, direction)
+    if eye.form == "point":
+        direction = rotations.unit(direction)
+    direction[lost | ~cells.valid(eye.valid) if eye.valid else lost] = np.nan
+    return direction
+
+
+def _quaternions(cells: Cells, names: Columns, order: str, axes: str) -> Floats:
+    values = cells.vectors(names, 4)
+    if len(names) == 3:
+        values = np.column_stack([values, np.sqrt(np.maximum(1 - rotations.lengths(values) ** 2, 0))])
+    elif order == "wxyz":
+        values = np.roll(values, -1, axis=1)
+    return rotations.quaternions_to_unity(values, axes)
+
+
+def _gaze_vectors(gaze: Gaze) -> list[Columns]:
+    return [names for eye in gaze.eyes for names in (eye.columns, eye.origin)]
+
+
+def _gaze_others(gaze: Gaze) -> list[str]:
+    return [part.column for part in (gaze.time, *(eye.valid for eye in gaze.eyes)) if part]
+
+
+def _pair(cells: Cells, pairs: Pairs) -> tuple[Cells, Cells]:
+    side = cells.numbers(pairs.column)
+    left = np.flatnonzero((side[:-1] == pairs.left) & (side[1:] == pairs.right))
+    if not len(left):
+        raise HeadwiseError(f"{cells.table.name} has no samples: no left eye's row is followed by a right eye's")
+    cells.table.skipped += {"without the other eye's row": len(cells) - 2 * len(left)}
+    return cells[left], cells[left + 1]
+
+
+def _in_pieces(count: int, width: int, convert: Callable[[slice], NDArray[Any]]) -> Floats:
+    result = np.empty((count, width))
+    for start in range(0, count, PIECE):
+        result[start : start + PIECE] = convert(slice(start, start + PIECE))
+    return result

@@ -1,0 +1,36 @@
+"""Reads an events file back."""
+
+from pathlib import Path
+
+import polars as pl
+
+from headwise.outputs import restore
+from headwise.reading.layout import ANNOTATIONS, plain
+from headwise.reading.sources import open_table
+from headwise.reading.table import LINE, to_numbers
+
+TIMES = ("onset", "duration")
+
+
+def read_events(path: Path) -> pl.DataFrame:
+    table = open_table(path, lambda names: set(TIMES) <= set(map(plain, names)))
+    ours = {plain(name): name for name in (*TIMES, "trial_type", "source_time")}
+    names = [ours.get(plain(name), name) for name in table.names if name]
+    frame = table.select(TIMES, [name for name in names if name not in TIMES])
+    for row in (
+        frame.filter(~pl.col("onset").is_finite().fill_null(False) | (pl.col("duration") < 0)).head(1).rows(named=True)
+    ):
+        raise table.fault(row[LINE], "an event needs an onset, and a duration that is not negative")
+    return frame.select(_typed(frame[name]) for name in names)
+
+
+def _typed(cells: pl.Series) -> pl.Series:
+    if cells.dtype != pl.String:
+        return cells
+    cells = cells.str.strip_chars().replace(["n/a", ""], None)
+    if cells.count() and cells.name not in ("trial_type", *ANNOTATIONS):
+        truths = cells.str.to_lowercase().replace_strict({"true": True, "false": False}, default=None)
+        for typed in (cells.cast(pl.Int64, strict=False), to_numbers(cells), truths):
+            if typed.count() == cells.count():
+                return typed
+    return pl.Series(cells.name, [word and restore(word) for word in cells], pl.String)
