@@ -38,7 +38,9 @@ enum {
     HW_MEAN_X = 15, HW_MEAN_Y = 16, HW_MEAN_Z = 17,
     HW_DEVIATION_X = 18, HW_DEVIATION_Y = 19, HW_DEVIATION_Z = 20,
     /* The tree's forward direction. NaN, the default, takes the first pose. */
-    HW_FORWARD_AZIMUTH = 21, HW_FORWARD_ELEVATION = 22
+    HW_FORWARD_AZIMUTH = 21, HW_FORWARD_ELEVATION = 22,
+    /* SVT and DIZCO */
+    HW_REST_SPEED = 23       /* a walk to zero acceleration also ends under this speed, where noise takes over */
 };
 
 /* Thresholds that Callahan-Flintoft et al. fitted, for hw_detector_preset. */

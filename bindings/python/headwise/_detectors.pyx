@@ -1,0 +1,177 @@
+"""The detectors' core for Python; headwise.detection is its public face."""
+
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.object cimport Py_NE, PyObject_RichCompareBool
+from libc.math cimport NAN
+from libc.stdint cimport int64_t
+
+from core cimport head_clock
+from core.detectors cimport movements, tree
+from core.detectors cimport trace as traces
+
+include "core/detector_abi.pyx"
+
+cdef struct StepRow:
+    double time
+    geometry.Quaternion rotation
+    geometry.Vector velocity
+    double speed, smoothed_speed, angle, azimuth, elevation
+    double segment
+
+
+cdef class Core:
+    """One hw_detector. Methods that can fail return the C status."""
+
+    cdef hw_detector* handle
+    cdef engine.Detector* state
+    cdef bytes tree_file  # read in place
+    cdef readonly int status
+
+    def __cinit__(self, int method, bytes tree_file=None, bint reports_onsets=True):
+        cdef const uint8_t* data = NULL
+        self.handle = <hw_detector*>PyMem_Malloc(hw_detector_size())
+        if self.handle == NULL:
+            raise MemoryError
+        self.state = <engine.Detector*>self.handle
+        self.tree_file = tree_file
+        if tree_file is not None:
+            data = tree_file
+        self.status = hw_detector_init(self.handle, hw_detector_size(), method, data, len(tree_file or b""))
+        self.state.movements.reports_onsets = reports_onsets
+
+    def __dealloc__(self):
+        PyMem_Free(self.handle)
+
+    @property
+    def has_trials(self):
+        return self.state.bmat.marked
+
+    def limits(self, int setting):
+        cdef rules.Rule rule = rules.rule(self.state.method, setting)
+        return (rule.low, rule.high) if rule.low <= rule.high else None
+
+    def set(self, int setting, double value):
+        return hw_detector_set(self.handle, setting, value)
+
+    def get(self, int setting):
+        cdef double value = NAN
+        hw_detector_get(self.handle, setting, &value)
+        return value
+
+    def preset(self, int preset):
+        return hw_detector_preset(self.handle, preset)
+
+    def push(self, double time, rotation):
+        """Returns whether the head is moving."""
+        cdef double xyzw[4]
+        xyzw[0], xyzw[1], xyzw[2], xyzw[3] = rotation
+        hw_detector_push(self.handle, time, xyzw)
+        return self.state.movements.announced
+
+    def mark_trial(self):
+        hw_detector_mark_trial(self.handle)
+
+    def finish(self):
+        hw_detector_finish(self.handle)
+
+    def read(self):
+        cdef hw_motion motion
+        hw_detector_read(self.handle, &motion)
+        return motion.time, motion.moving != 0, motion.speed, motion.azimuth, motion.elevation
+
+    def reports(self):
+        """Takes the waiting reports, as the bytes of hw_movement structs."""
+        cdef bytearray found = bytearray()
+        self.drain(found)
+        return found
+
+    cdef drain(self, bytearray found):
+        cdef hw_movement movement
+        while hw_detector_next_movement(self.handle, &movement) == 1:
+            found.extend((<char*>&movement)[:sizeof(movement)])
+
+    def push_rows(self, const double[::1] time, const double[:, ::1] head):
+        """Pushes every row, and returns the reports as `reports` does."""
+        cdef bytearray found = self.reports()
+        cdef engine.Detector* state = self.state
+        cdef Py_ssize_t row
+        for row in range(min(time.shape[0], head.shape[0])):
+            engine.take(state, time[row], &head[row, 0])
+            if engine.batch_is_full(state):
+                engine.advance(state)
+            if state.movements.written != state.movements.taken:
+                self.drain(found)
+        engine.advance(state)
+        self.drain(found)
+        return found
+
+    def steps(self, const double[::1] time, const double[:, ::1] head):
+        """What the method would see at every step of a whole recording, as the bytes of StepRow structs."""
+        cdef bytearray found = bytearray()
+        cdef engine.Detector* state = self.state
+        cdef head_clock.Step step
+        cdef head_clock.Verdict verdict
+        cdef Py_ssize_t row
+        cdef int segment = -1
+        for row in range(min(time.shape[0], head.shape[0])):
+            verdict = head_clock.push(&state.clock, time[row], &head[row, 0], NULL)
+            if verdict != head_clock.CONTINUED:
+                self.copy_steps(found, segment, True)
+            if verdict == head_clock.RESTARTED:
+                engine.open_segment(state)
+                segment += 1
+            while head_clock.next_step(&state.clock, &step):
+                traces.append(&state.trace, step.rotation)
+            if engine.batch_is_full(state):
+                self.copy_steps(found, segment, False)
+        self.copy_steps(found, segment, True)
+        head_clock.stop(&state.clock)
+        return found
+
+    cdef copy_steps(self, bytearray found, int segment, bint closing):
+        cdef traces.Trace* trace = &self.state.trace
+        cdef StepRow rows[256]  # holds a batch, the steps of one more pose and the padding
+        cdef int64_t first = trace.ready, index
+        cdef geometry.Quaternion rotation
+        cdef geometry.Point angles
+        if not trace.steps:
+            return
+        if closing:
+            traces.pad(trace)
+        traces.derive(trace)
+        for index in range(first, trace.ready):
+            rotation = trace.rotation[slot(index)]
+            angles = geometry.fick(geometry.forward(rotation))
+            rows[index - first] = StepRow(
+                time_of(trace, index), rotation, trace.velocity[slot(index)], trace.speed[slot(index)],
+                trace.smoothed[slot(index)], tree.angle_from_ahead(&self.state.tree, rotation), angles.x, angles.y,
+                segment,
+            )
+        found.extend((<char*>rows)[:(trace.ready - first) * sizeof(StepRow)])
+        if closing:
+            trace.steps = 0
+
+
+def measure(const double[:, ::1] steps, const int64_t[::1] first, const int64_t[::1] last):
+    """Measures the movement from each first row of `Core.steps` to the last, as the detectors measure their own."""
+    cdef bytearray found = bytearray()
+    cdef const StepRow* rows = <const StepRow*>&steps[0, 0]
+    cdef movements.Extent extent
+    cdef hw_movement movement
+    cdef Py_ssize_t span, row
+    for span in range(first.shape[0]):
+        if not 0 <= first[span] <= last[span] < steps.shape[0]:
+            raise IndexError("a span lies outside the steps")
+        extent = movements.extent_from(rows[first[span]].rotation)
+        for row in range(first[span], last[span] + 1):
+            movements.extend(&extent, rows[row].rotation, rows[row].speed)
+        movements.describe(&movement, &extent, rows[last[span]].rotation)
+        movement.onset, movement.offset, movement.ended = rows[first[span]].time, rows[last[span]].time, True
+        found.extend((<char*>&movement)[:sizeof(movement)])
+    return found
+
+
+def changes(object[:] cells):
+    """The rows that differ from the one before. Equal cells are mostly one object, which NumPy would still compare."""
+    cdef Py_ssize_t row
+    return [row for row in range(1, cells.shape[0]) if PyObject_RichCompareBool(cells[row], cells[row - 1], Py_NE)]

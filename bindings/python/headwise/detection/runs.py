@@ -1,0 +1,49 @@
+"""Splits a recording where a column such as participant or trial changes."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from headwise._detectors import changes
+from headwise.recording import Recording
+
+
+def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
+    """Each stretch of rows that share a value, with the value as text: empty if it is missing, or the column is."""
+    cells = recording.columns.get(column)
+    if cells is None or not len(cells):
+        return [("", slice(0, len(recording)))]
+    if cells.dtype == object:
+        starts = changes(np.require(cells, requirements="W"))
+    else:
+        known = cells == cells
+        starts = (np.flatnonzero((cells[1:] != cells[:-1]) & (known[1:] | known[:-1])) + 1).tolist()
+    found: list[tuple[str, slice]] = []
+    for start, stop in pairwise([0, *starts, len(cells)]):
+        text = _text(cells[start])
+        if found and found[-1][0] == text:  # missing values need not equal each other
+            start = found.pop()[1].start
+        found.append((text, slice(start, stop)))
+    return found
+
+
+def _text(cell: object) -> str:
+    text = str(cell)
+    if cell is None or text.lower() in ("nan", "n/a", "na", "<na>"):
+        return ""
+    return text.removesuffix(".0") if isinstance(cell, float | np.floating) else text
+
+
+def participants(recording: Recording) -> list[tuple[str, slice]]:
+    """As `runs`, except that rows which name nobody belong to whoever was named last, or else first."""
+    named: list[tuple[str, int]] = []
+    for name, rows in runs(recording, "participant"):
+        if name and (not named or named[-1][0] != name):
+            named.append((name, rows.start if named else 0))
+    bounds = pairwise([*(start for _, start in named), len(recording)])
+    return [(name, slice(*rows)) for (name, _), rows in zip(named, bounds, strict=True)] or [("", slice(0, None))]
+
+
+def trials(recording: Recording) -> list[tuple[str, slice]]:
+    """Rows with an empty `trial` lie between trials."""
+    return [(name, rows) for name, rows in runs(recording, "trial") if name]

@@ -1,0 +1,109 @@
+"""One detector: poses go through the head clock into the trace, which a method cuts into movements.
+
+`take` only collects steps and `advance` works through them. A live caller advances after every pose, and a file
+only after each batch, which is faster and finds the same movements.
+"""
+
+from libc.stdint cimport int64_t, uint32_t
+
+from core cimport head_clock
+from core.detectors cimport bmat, chen_walton, dizco, svt, tree
+from core.detectors.filters cimport savitzky_golay
+from core.detectors.interface cimport (
+    HW_BMAT, HW_CHEN_WALTON, HW_DIZCO, HW_MIN_DURATION, HW_SMOOTHING_ORDER, HW_SMOOTHING_WINDOW, HW_SVT, HW_TREE,
+    HW_VELOCITY_WINDOW
+)
+from core.detectors.movements cimport Movements, end, keep_up
+from core.detectors.settings cimport SETTINGS, steps_in
+from core.detectors.trace cimport Trace, append, derive, pad, start
+
+cdef enum:
+    BATCH = 64
+
+cdef struct Detector:
+    uint32_t seal  # marks memory that has been initialised
+    int method
+    double settings[SETTINGS]
+    head_clock.HeadClock clock
+    int64_t judged  # steps of this segment that the method is done with
+    Trace trace
+    Movements movements
+    bmat.Bmat bmat
+    chen_walton.ChenWalton chen_walton
+    dizco.Dizco dizco
+    tree.Tree tree
+
+
+cdef inline void configure(Detector* detector) noexcept nogil:
+    """Between segments only."""
+    cdef const double* settings = detector.settings
+    cdef Trace* trace = &detector.trace
+    detector.movements.shortest = max(steps_in(settings[HW_MIN_DURATION]), 1)
+    trace.span = steps_in(settings[HW_VELOCITY_WINDOW] / 2)
+    trace.smoothing = detector.method == HW_SVT or detector.method == HW_TREE
+    if trace.smoothing:
+        trace.reach = steps_in(settings[HW_SMOOTHING_WINDOW]) // 2
+        savitzky_golay(trace.weights, trace.reach, <int>settings[HW_SMOOTHING_ORDER])
+    if detector.method == HW_BMAT:
+        bmat.configure(&detector.bmat, settings)
+    elif detector.method == HW_CHEN_WALTON:
+        chen_walton.configure(&detector.chen_walton, settings)
+    elif detector.method == HW_DIZCO:
+        dizco.configure(&detector.dizco, settings)
+        trace.reach = detector.dizco.delay
+    elif detector.method == HW_TREE:
+        tree.configure(&detector.tree, settings)
+
+
+cdef inline void advance(Detector* detector) noexcept nogil:
+    cdef Trace* trace = &detector.trace
+    cdef Movements* movements = &detector.movements
+    cdef int64_t first = detector.judged
+    if not trace.steps:
+        return
+    derive(trace)
+    if detector.method == HW_SVT:
+        detector.judged = svt.judge(detector.settings, movements, trace, first)
+    elif detector.method == HW_BMAT:
+        detector.judged = bmat.judge(&detector.bmat, detector.settings, movements, trace, first)
+    elif detector.method == HW_CHEN_WALTON:
+        detector.judged = chen_walton.judge(&detector.chen_walton, movements, trace, first)
+    elif detector.method == HW_DIZCO:
+        detector.judged = dizco.judge(&detector.dizco, movements, trace, first)
+    keep_up(movements, trace, detector.judged)
+
+
+cdef inline void close_segment(Detector* detector) noexcept nogil:
+    if detector.trace.steps:
+        pad(&detector.trace)
+        advance(detector)
+        if detector.movements.open:
+            end(&detector.movements, &detector.trace, detector.trace.steps - 1)
+        detector.trace.steps = detector.trace.ready = 0
+
+
+cdef inline void open_segment(Detector* detector) noexcept nogil:
+    start(&detector.trace, detector.clock.origin, detector.clock.later)
+    detector.judged = detector.movements.offset = detector.chen_walton.counted = 0
+    dizco.restart(&detector.dizco)
+    tree.restart(&detector.tree, detector.settings, detector.clock.later)
+
+
+cdef inline void take(Detector* detector, double time, const double* xyzw) noexcept nogil:
+    cdef head_clock.Step step
+    cdef head_clock.Verdict verdict = head_clock.push(&detector.clock, time, xyzw, NULL)
+    if verdict != head_clock.CONTINUED:
+        close_segment(detector)
+        if verdict == head_clock.RESTARTED:
+            open_segment(detector)
+    while head_clock.next_step(&detector.clock, &step):
+        append(&detector.trace, step.rotation)
+
+
+cdef inline bint batch_is_full(const Detector* detector) noexcept nogil:
+    return detector.trace.steps - detector.trace.derived >= BATCH + detector.trace.span
+
+
+cdef inline void finish(Detector* detector) noexcept nogil:
+    head_clock.stop(&detector.clock)
+    close_segment(detector)
