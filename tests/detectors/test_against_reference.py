@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from scipy.ndimage import gaussian_filter1d
-
 from detectors import reference
 from detectors.heads import clock, posed, spans_of, wandering
 from headwise.detection import baseline, detect
+from scipy.ndimage import gaussian_filter1d
 
 
 def restless(seed, rate):
