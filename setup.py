@@ -11,7 +11,13 @@ GCC_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trappin
 FLAGS = ["/O2", "/fp:precise"] if sys.platform == "win32" else GCC_FLAGS
 
 extensions = [
-    Extension(f"headwise.{source.stem}", [source.as_posix()], include_dirs=["bindings/c"], extra_compile_args=FLAGS)
+    Extension(
+        f"headwise.{source.stem}",
+        [source.as_posix()],
+        include_dirs=["bindings/c", "core"],
+        depends=[path.as_posix() for path in [*Path("core/shipped").glob("*.c"), *Path("bindings/c").glob("*.h")]],
+        extra_compile_args=FLAGS,
+    )
     for source in sorted(Path("bindings/python/headwise").glob("*.pyx"))
 ]
 setup(

@@ -19,9 +19,9 @@ cdef union DoubleBits:
 
 
 cdef inline float missing() noexcept nogil:
-    """The NaN that Treelite's generated code reads as a missing value."""
+    """NaN, with the same bits everywhere."""
     cdef FloatBits nan
-    nan.bits = -1
+    nan.bits = 0x7fc00000
     return nan.value
 
 

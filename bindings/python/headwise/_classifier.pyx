@@ -1,0 +1,278 @@
+"""The classifier's C interface, for Python. `classification.py` is its public face."""
+
+import numpy as np
+
+from headwise.errors import HeadwiseError
+
+from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_RawFree, PyMem_RawRealloc
+from libc.math cimport NAN
+from libc.string cimport memcpy, memset
+
+from core.abi_types cimport HW_STILL, HW_UNKNOWN
+from core.head_clock cimport LARGEST_SETBACK
+from core.signals cimport Signals, ago
+
+include "core/classifier_abi.pyx"
+include "_feature_names.pxi"
+
+STATES = ("still", "head_gaze", "head_gesture", "unknown")
+SHAPES = ("", "stroke", "nod", "shake")
+cdef tuple state_names = STATES
+
+
+cdef object layout(dict fields, size_t size):
+    """A struct's NumPy type: its clock times come first, and the rest is 32 bits wide."""
+    formats = [
+        "f8" if name in ("time", "onset", "offset") else "i4" if isinstance(value, int) else "f4"
+        for name, value in fields.items()
+    ]
+    dtype = np.dtype({"names": list(fields), "formats": formats}, align=True)
+    assert dtype.itemsize == size
+    return dtype
+
+
+cdef struct StepFacts:
+    double time
+    int32_t index, moving, usable
+
+cdef hw_sample any_sample
+cdef hw_event any_event
+cdef StepFacts any_facts
+SAMPLE = layout(any_sample, sizeof(hw_sample))
+EVENT = layout(any_event, sizeof(hw_event))
+STEP_FACTS = layout(any_facts, sizeof(StepFacts))
+STATE_SIZE = hw_classifier_size()
+
+
+cdef struct Buffer:
+    char* data
+    size_t size, capacity
+    bint overflowed
+
+cdef struct Harvest:
+    Buffer facts, rows
+    size_t row_size
+    int every
+    bint moving_only
+
+
+cdef void append(Buffer* buffer, const void* item, size_t size) noexcept nogil:
+    cdef void* grown
+    if buffer.size + size > buffer.capacity:
+        grown = PyMem_RawRealloc(buffer.data, 2 * (buffer.size + size))
+        if grown == NULL:
+            buffer.overflowed = True
+            return
+        buffer.data, buffer.capacity = <char*>grown, 2 * (buffer.size + size)
+    memcpy(buffer.data + buffer.size, item, size)
+    buffer.size += size
+
+
+cdef object drain(Buffer* buffer, dtype):
+    if buffer.overflowed:
+        raise MemoryError
+    items = np.frombuffer(<bytearray>buffer.data[:buffer.size] if buffer.size else bytearray(), dtype)
+    buffer.size = 0
+    return items
+
+
+cdef void reap(void* context, Signals* signals, const float* row) noexcept nogil:
+    cdef Harvest* harvest = <Harvest*>context
+    cdef StepFacts facts = StepFacts(
+        ago(signals, 0).step.time, <int32_t>signals.now, ago(signals, 0).moving, signals.gaze.usable
+    )
+    if signals.now % harvest.every == 0 and (not harvest.moving_only or (facts.moving and facts.usable)):
+        append(&harvest.facts, &facts, sizeof(facts))
+        append(&harvest.rows, row, harvest.row_size)
+
+
+cdef int check(int32_t status) except -1:
+    if status < 0:
+        raise HeadwiseError(hw_status_text(status).decode())
+    return 0
+
+
+cdef const double* numbers(values, double* out, Py_ssize_t count, str name) except? NULL:
+    if values is None:
+        return NULL
+    cdef Py_ssize_t i
+    try:
+        items = values.tolist() if hasattr(values, "tolist") and type(values) is not tuple else values
+        if len(items) == count:
+            for i in range(count):
+                out[i] = items[i]
+            return out
+    except (TypeError, KeyError):
+        pass
+    raise HeadwiseError(f"{name} must be {count} numbers, not {values!r}")
+
+
+cdef const double* first_of(const double[:, ::1] array) noexcept:
+    return &array[0, 0] if array is not None and array.shape[0] else NULL
+
+
+cdef void paint(const hw_event* event, const double* time, Py_ssize_t row, uint8_t* states) noexcept nogil:
+    """Gives an event's state to its rows, walking back from the row that ended it, and never across a clock reset."""
+    cdef double later = NAN
+    cdef Py_ssize_t i
+    for i in range(row, -1, -1):
+        if i < row and (time[i] < event.onset or time[i] > later + LARGEST_SETBACK):
+            return
+        if event.onset <= time[i] < event.offset:
+            states[i] = event.state
+        if i < row and time[i] == time[i]:
+            later = time[i]
+
+
+cdef class Core:
+    cdef hw_classifier* block
+    cdef bytes model
+    cdef bint busy
+    cdef Buffer finished
+    cdef Harvest harvest
+
+    def __cinit__(self):
+        self.block = <hw_classifier*>PyMem_Malloc(hw_classifier_size())
+        if self.block == NULL:
+            raise MemoryError
+        check(hw_classifier_init(self.block, hw_classifier_size(), NULL, 0))
+
+    def __dealloc__(self):
+        PyMem_Free(self.block)
+        PyMem_RawFree(self.finished.data)
+        PyMem_RawFree(self.harvest.facts.data)
+        PyMem_RawFree(self.harvest.rows.data)
+
+    cdef classifier.Classifier* idle(self) except NULL:
+        if self.busy:
+            raise HeadwiseError("this classifier is at work in another thread; give each thread its own")
+        return ready(self.block)
+
+    cdef void collect(self, const double* time, Py_ssize_t row, uint8_t* aligned) noexcept nogil:
+        cdef hw_event event
+        while hw_classifier_next_event(self.block, &event) > 0:
+            append(&self.finished, &event, sizeof(event))
+            if aligned != NULL:
+                paint(&event, time, row, aligned)
+
+    def _load(self, bytes model not None):
+        self.idle()
+        check(hw_classifier_init(self.block, hw_classifier_size(), model, min(len(model), 0xffffffff)))
+        self.model = model
+
+    def _set(self, int setting, double value):
+        self.idle()
+        check(hw_classifier_set(self.block, setting, value))
+
+    def push_head(self, double time, rotation not None, position=None):
+        """Add a head pose: a quaternion, x y z w, and optionally a position."""
+        cdef double xyzw[4]
+        cdef double xyz[3]
+        cdef const double* place = numbers(position, xyz, 3, "position")
+        numbers(rotation, xyzw, 4, "rotation")
+        classifier.push_head(self.idle(), time, xyzw, place)
+        self.collect(NULL, 0, NULL)
+
+    def push_eye(self, double time, direction):
+        """Add an eye sample: a direction in the head's frame, or None if the eye is lost."""
+        cdef double xyz[3]
+        cdef const double* sight = numbers(direction, xyz, 3, "gaze")
+        classifier.push_eye(self.idle(), time, sight)
+        self.collect(NULL, 0, NULL)
+
+    def push(self, double time, head not None, gaze=None, position=None, gaze_time=None):
+        """Add a head pose and an eye sample, and return the state."""
+        cdef double xyzw[4]
+        cdef double xyz[3]
+        cdef double direction[3]
+        cdef const double* place = numbers(position, xyz, 3, "position")
+        cdef const double* sight = numbers(gaze, direction, 3, "gaze")
+        cdef double eye_time = time if gaze_time is None else gaze_time
+        numbers(head, xyzw, 4, "head")
+        cdef classifier.Classifier* c = self.idle()
+        classifier.push_head(c, time, xyzw, place)
+        classifier.push_eye(c, eye_time, sight)
+        self.collect(NULL, 0, NULL)
+        return state_names[classifier.live_state(c)]
+
+    def finish(self):
+        """End the movement under way, so that its event appears. Pushing may go on afterwards."""
+        classifier.finish(self.idle())
+        self.collect(NULL, 0, NULL)
+
+    @property
+    def state(self):
+        return state_names[classifier.live_state(self.idle())]
+
+    def _sample(self):
+        cdef hw_sample sample
+        classifier.read(self.idle(), &sample)
+        return (
+            sample.time, state_names[sample.state], sample.p_gesture, sample.speed,
+            sample.head_azimuth, sample.head_elevation, sample.gaze_azimuth, sample.gaze_elevation,
+            sample.eye_azimuth, sample.eye_elevation, sample.eye_lag,
+            SHAPES[sample.shape], sample.strokes, sample.direction, sample.head_only != 0,
+        )
+
+    def _events(self):
+        self.idle()
+        return drain(&self.finished, EVENT)
+
+    def _push_rows(self, recording, bint finish):
+        """Returns the sample after each row and, where an event has ended, the rows' states in hindsight."""
+        cdef const double[::1] times = recording.time
+        cdef const double[::1] eye_times = recording.time if recording.gaze_time is None else recording.gaze_time
+        cdef const double[:, ::1] heads = recording.head, gazes = recording.gaze, positions = recording.position
+        cdef Py_ssize_t row, count = times.shape[0]
+        for name, width in [("head", 4), ("gaze", 3), ("position", 3), ("gaze_time", 1)]:
+            if getattr(recording, name) is not None and getattr(recording, name).size != count * width:
+                raise HeadwiseError(f"{name} and time differ in length")
+        samples, states = np.empty(count, SAMPLE), np.empty(count, np.uint8)
+        if count == 0:
+            return samples, states
+
+        cdef uint8_t[::1] sample_bytes = samples.view(np.uint8), aligned = states
+        cdef hw_sample* out = <hw_sample*>&sample_bytes[0]
+        cdef const double* gaze = first_of(gazes)
+        cdef const double* position = first_of(positions)
+        cdef classifier.Classifier* c = self.idle()
+        self.busy = True
+        with nogil:
+            for row in range(count):
+                classifier.push_head(c, times[row], &heads[row, 0], position + 3 * row if position else NULL)
+                classifier.push_eye(c, eye_times[row], gaze + 3 * row if gaze else NULL)
+                classifier.read(c, &out[row])
+                aligned[row] = HW_STILL if out[row].time == out[row].time else HW_UNKNOWN
+                self.collect(&times[0], row, &aligned[0])
+            if finish:
+                classifier.finish(c)
+                if out[count - 1].state != HW_STILL:
+                    aligned[count - 1] = out[count - 1].state
+                self.collect(&times[0], count - 1, &aligned[0])
+        self.busy = False
+        return samples, states
+
+    def _extract(self, recording, int every, bint moving_only):
+        """Runs a whole recording, and returns the facts of its steps and their rows of inputs."""
+        cdef classifier.Classifier* c = self.idle()
+        self.harvest.row_size = c.bank.input_count * sizeof(float)
+        self.harvest.every, self.harvest.moving_only = max(every, 1), moving_only
+        c.listener, c.listener_context = reap, &self.harvest
+        try:
+            self._push_rows(recording, True)
+        finally:
+            c.listener = NULL
+        facts = drain(&self.harvest.facts, STEP_FACTS)
+        return facts, drain(&self.harvest.rows, np.float32).reshape(len(facts), c.bank.input_count)
+
+    def _margins(self, const float[:, ::1] rows):
+        """The model's margin for each row of inputs."""
+        cdef classifier.Classifier* c = self.idle()
+        if rows.shape[1] != c.bank.input_count:
+            raise HeadwiseError(f"the model takes {c.bank.input_count} inputs, not {rows.shape[1]}")
+        margins = np.empty(rows.shape[0], np.float32)
+        cdef float[::1] out = margins
+        cdef Py_ssize_t row
+        for row in range(rows.shape[0]):
+            out[row] = classifier.margin(c, &rows[row, 0])
+        return margins

@@ -1,0 +1,181 @@
+"""Tells Head-Gaze from Head Gesture, in a recording or live."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from headwise._classifier import SHAPES, STATES, Core
+from headwise.errors import HeadwiseError
+from headwise.model import Model
+from headwise.recording import Recording
+
+if TYPE_CHECKING:
+    import polars as pl
+
+METHODS = ("headboost", "bimodal")
+_METHOD, _SENSITIVITY, _EYE_LAG, _HEAD_ONLY, _FIRST_BIMODAL = range(5)  # as in headwise.h
+_ANGLES = [f"{part}_{angle}" for part in ("head", "gaze", "eye") for angle in ("azimuth", "elevation")]
+_ENDS = [f"{end}_{angle}" for end in ("start", "end") for angle in ("azimuth", "elevation")]
+
+
+class BimodalRules(NamedTuple):
+    """BimodalGaze's thresholds, in seconds and degrees."""
+
+    saccade_speed: float = 160.0
+    head_speed: float = 15.0
+    divergence: float = 20.0
+    delay: float = 0.15
+
+
+class Sample(NamedTuple):
+    """What is known after the latest push. The last four fields describe the gesture under way, if any."""
+
+    time: float
+    state: str
+    p_gesture: float
+    speed: float
+    head_azimuth: float
+    head_elevation: float
+    gaze_azimuth: float
+    gaze_elevation: float
+    eye_azimuth: float
+    eye_elevation: float
+    eye_lag: float
+    shape: str
+    strokes: int
+    direction: float
+    head_only: bool
+
+
+@dataclass(frozen=True)
+class Classification:
+    """A row for each movement, a row for each input row, and the settings that made them."""
+
+    events: pl.DataFrame
+    samples: pl.DataFrame
+    settings: dict[str, Any]
+
+
+class Classifier(Core):
+    """Classifies samples as they arrive, one at a time or in blocks. Use each from one thread at a time.
+
+    Args:
+        method: "headboost", or its paper's baseline, "bimodal".
+        model: A model or its file; by default, the shipped one.
+        sensitivity: From 0 to 1. Higher answers sooner, and is wrong more often.
+        eye_lag: Seconds by which the eye is late, up to 0.1. By default it is estimated as the stream runs.
+        head_only: Find nods and shakes from the head alone while there is no usable eye.
+        bimodal: The baseline's thresholds.
+    """
+
+    def __init__(
+        self,
+        *,
+        method: str = "headboost",
+        model: Model | str | PathLike[str] | None = None,
+        sensitivity: float = 0.5,
+        eye_lag: float | None = None,
+        head_only: bool = False,
+        bimodal: BimodalRules | None = None,
+    ) -> None:
+        if method not in METHODS:
+            raise HeadwiseError(f"method must be {' or '.join(METHODS)}, not {method!r}")
+        self.settings: dict[str, Any] = {"method": method, "eye_lag": eye_lag, "head_only": head_only}
+        if method == "bimodal":
+            if model is not None:
+                raise HeadwiseError("the bimodal method is a set of rules, and takes no model")
+            rules = (bimodal or BimodalRules())._asdict()
+            self.settings |= rules
+            for setting, (name, value) in enumerate(rules.items(), _FIRST_BIMODAL):
+                self._configure(setting, value, f"BimodalGaze's {name} is out of range")
+        else:
+            name = "shipped" if model is None else "custom" if isinstance(model, Model) else str(model)
+            self.settings |= {"model": name, "sensitivity": sensitivity}
+            if model is not None:
+                self._load((model if isinstance(model, Model) else Model.load(model)).to_bytes())
+        self._set(_METHOD, METHODS.index(method))
+        self._set(_HEAD_ONLY, bool(head_only))
+        self._configure(_SENSITIVITY, sensitivity, "sensitivity must be from 0 to 1")
+        self._configure(_EYE_LAG, math.nan if eye_lag is None else eye_lag, "eye_lag must be from 0 to 0.1 seconds")
+
+    def _configure(self, setting: int, value: float, complaint: str) -> None:
+        try:
+            self._set(setting, value)
+        except (HeadwiseError, TypeError):
+            raise HeadwiseError(f"{complaint}, not {value!r}") from None
+
+    @property
+    def sample(self) -> Sample:
+        return Sample._make(self._sample())
+
+    def push_block(self, recording: Recording) -> pl.DataFrame:
+        """Add many rows, without holding the GIL, and return what was known after each."""
+        return _sample_table(recording, self._push_rows(recording, False)[0])
+
+    def events(self) -> pl.DataFrame:
+        """The movements that have ended since the last call. Their onsets are on the clock that was pushed."""
+        return _event_table(self._events(), start=0.0, origin=0.0)
+
+
+def classify(
+    recording: Recording,
+    *,
+    method: str = "headboost",
+    model: Model | str | PathLike[str] | None = None,
+    sensitivity: float = 0.5,
+    eye_lag: float | None = None,
+    head_only: bool = False,
+    bimodal: BimodalRules | None = None,
+) -> Classification:
+    """Find a recording's head movements and classify each. The options are those of `Classifier`."""
+    if not isinstance(recording, Recording):
+        raise HeadwiseError(f"classify takes a Recording, as headwise.read returns, not {type(recording).__name__}")
+    classifier = Classifier(
+        method=method, model=model, sensitivity=sensitivity, eye_lag=eye_lag, head_only=head_only, bimodal=bimodal
+    )
+    samples, aligned = classifier._push_rows(recording, True)
+    return Classification(
+        _event_table(classifier._events(), recording.start, recording.origin),
+        _sample_table(recording, samples).insert_column(3, _names("state_aligned", STATES, aligned)),
+        classifier.settings,
+    )
+
+
+def _names(column: str, names: Sequence[str | None], codes: NDArray[Any]) -> pl.Series:
+    import polars as pl
+
+    return pl.Series(column, names, pl.String).gather(codes)
+
+
+def _sample_table(recording: Recording, samples: NDArray[np.void]) -> pl.DataFrame:
+    import polars as pl
+
+    return pl.DataFrame(
+        {"time": recording.time + recording.origin, "state": _names("state", STATES, samples["state"])}
+        | {name: samples[name] for name in ["p_gesture", "speed", *_ANGLES, "eye_lag"]}
+    )
+
+
+def _event_table(events: NDArray[np.void], start: float, origin: float) -> pl.DataFrame:
+    import polars as pl
+
+    return pl.DataFrame(
+        {
+            "onset": events["onset"] - start,
+            "duration": events["offset"] - events["onset"],
+            "trial_type": _names("trial_type", STATES, events["state"]),
+            **{name: events[name] for name in ["amplitude", "peak_velocity", "direction", *_ENDS]},
+            "shape": _names("shape", [name or None for name in SHAPES], events["shape"]),
+            "strokes": events["strokes"],
+            "head_only": events["head_only"] != 0,
+            "p_gesture": events["p_gesture"],
+            "source_time": events["onset"] + origin,
+        }
+    )

@@ -1,0 +1,1 @@
+"""The shipped model, and the recipe that rebuilds it from public data."""

@@ -1,0 +1,153 @@
+"""The whole pipeline, from two streams of samples to states and events."""
+
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memset
+
+from core cimport bimodal, eye_clock, forest, gaze, head_clock, hysteresis, judge, motion, shape, signals
+from core.abi_types cimport (
+    HW_BIMODAL, HW_HEAD_GAZE, HW_HEAD_GESTURE, HW_NO_SHAPE, HW_STILL, HW_UNKNOWN, hw_sample
+)
+from core.features cimport bank
+from core.geometry cimport Point, Vector, fick, forward, minus, rotate
+from core.head_clock cimport STEP
+from core.maths cimport exp, missing
+from core.model cimport Model
+
+cdef enum:
+    LONGEST_WAIT = 15  # steps that the head may be ahead before the eye counts as lost
+
+ctypedef float (*Margin)(const float* inputs) noexcept nogil
+
+# Told of each fresh row of inputs, so that training learns from exactly what the model will see.
+ctypedef void (*Listener)(void* context, signals.Signals* signals, const float* row) noexcept nogil
+
+cdef struct Classifier:
+    uint32_t magic
+    int method
+    double sensitivity
+    Model model
+    Margin compiled  # NULL to walk the model's own trees
+    Listener listener
+    void* listener_context
+    int64_t next_index  # the first step that still waits for the eye
+    float p_gesture
+    head_clock.HeadClock head_clock
+    eye_clock.EyeClock eye_clock
+    signals.Signals signals
+    hysteresis.Hysteresis hysteresis
+    bimodal.Bimodal bimodal
+    judge.Judge judge
+    bank.Bank bank
+
+
+cdef inline void init(Classifier* c, Model* model, Margin compiled) noexcept nogil:
+    memset(c, 0, sizeof(Classifier))
+    c.model, c.compiled, c.sensitivity = model[0], compiled, 0.5
+    gaze.init(&c.signals.gaze)
+    bimodal.init(&c.bimodal)
+    bank.init(&c.bank, model.inputs, model.header.inputs, model.header.window, model.header.stride)
+
+
+cdef inline float margin(Classifier* c, const float* row) noexcept nogil:
+    return c.compiled(row) if c.compiled != NULL else forest.margin(&c.model.forest, row)
+
+
+cdef inline bint headboost_votes_gesture(Classifier* c, bint moving) noexcept nogil:
+    cdef bint judged = moving and c.signals.gaze.usable
+    cdef float score
+    if c.judge.state in (HW_STILL, HW_UNKNOWN):
+        c.hysteresis = hysteresis.Hysteresis(False, 0)
+        c.p_gesture = missing()
+    if bank.update(&c.bank, &c.signals, judged or c.listener != NULL):
+        if c.listener != NULL:
+            c.listener(c.listener_context, &c.signals, c.bank.row)
+        if judged:
+            score = margin(c, c.bank.row)
+            c.p_gesture = 1 / (1 + exp(-score))
+            hysteresis.weigh(&c.hysteresis, &c.model.header.thresholds, score, c.sensitivity, STEP * c.bank.stride)
+    return c.hysteresis.gesture
+
+
+cdef inline void classify_steps(Classifier* c, int longest_wait) noexcept nogil:
+    """Runs every step that the eye has passed, or that has waited long enough."""
+    cdef motion.Moment* moment
+    cdef Vector eye = Vector(0, 0, 1)
+    cdef eye_clock.Sight sight
+    cdef bint gesture, overdue
+    while c.next_index < c.signals.head.end:
+        moment = motion.at(&c.signals.head, c.next_index)
+        overdue = c.signals.head.end - c.next_index > longest_wait
+        if not overdue and not eye_clock.has_passed(&c.eye_clock, moment.step.time):
+            return
+        sight = eye_clock.read(&c.eye_clock, moment.step.time, &eye)
+        signals.update(&c.signals, c.next_index, sight, eye)
+        if c.method == HW_BIMODAL:
+            gesture = bimodal.is_gesture(&c.bimodal, &c.signals, moment.moving)
+            c.p_gesture = gesture if moment.moving and c.signals.gaze.usable else missing()
+        else:
+            gesture = headboost_votes_gesture(c, moment.moving)
+        judge.update(&c.judge, &c.signals, gesture, c.p_gesture)
+        c.next_index += 1
+
+
+cdef inline void end_segment(Classifier* c) noexcept nogil:
+    classify_steps(c, 0)
+    judge.finish(&c.judge, &c.signals)
+    c.next_index = c.signals.head.end = 0
+
+
+cdef inline void finish(Classifier* c) noexcept nogil:
+    head_clock.stop(&c.head_clock)
+    end_segment(c)
+
+
+cdef inline void push_head(Classifier* c, double time, const double* rotation, const double* position) noexcept nogil:
+    cdef head_clock.Step step
+    if head_clock.push(&c.head_clock, time, rotation, position) != head_clock.CONTINUED:
+        end_segment(c)
+    while head_clock.next_step(&c.head_clock, &step):
+        motion.add(&c.signals.head, &step)
+        classify_steps(c, LONGEST_WAIT)
+
+
+cdef inline void push_eye(Classifier* c, double time, const double* direction) noexcept nogil:
+    eye_clock.push(&c.eye_clock, time, direction)
+    classify_steps(c, LONGEST_WAIT)
+
+
+cdef inline int live_state(Classifier* c) noexcept nogil:
+    """Moving or still comes from the newest step, and the class from the newest that the eye has reached."""
+    if c.signals.head.end == 0:
+        return HW_UNKNOWN
+    if not motion.at(&c.signals.head, c.signals.head.end - 1).moving:
+        return HW_STILL
+    if c.judge.state != HW_STILL:
+        return c.judge.state
+    return HW_HEAD_GAZE if c.next_index and c.signals.gaze.usable else HW_UNKNOWN
+
+
+cdef inline void read(Classifier* c, hw_sample* out) noexcept nogil:
+    cdef gaze.Gaze* eye = &c.signals.gaze
+    cdef motion.Moment* moment = motion.at(&c.signals.head, c.signals.head.end - 1)
+    cdef Point nowhere = Point(missing(), missing())
+    cdef Point head = nowhere, in_world = nowhere, in_head = nowhere
+    out.time = out.speed = out.p_gesture = missing()
+    if c.signals.head.end:
+        out.time, out.speed, head = moment.step.time, moment.speed, fick(forward(moment.step.rotation))
+    if c.next_index and eye.usable:
+        in_head = fick(eye.direction)
+        in_world = fick(rotate(gaze.aligned_rotation(eye, &c.signals.head, c.signals.now), eye.direction))
+    out.head_azimuth, out.head_elevation = head.x, head.y
+    out.gaze_azimuth, out.gaze_elevation = in_world.x, in_world.y
+    out.eye_azimuth, out.eye_elevation = in_head.x, in_head.y
+    out.eye_lag = eye.calibration.lag * STEP
+
+    out.state = live_state(c)
+    out.head_only = out.state == HW_HEAD_GESTURE and c.judge.head_only
+    if out.state != HW_UNKNOWN and not out.head_only:
+        out.p_gesture = c.p_gesture if out.state != HW_STILL and c.p_gesture == c.p_gesture else 0
+    out.shape, out.strokes, out.direction = HW_NO_SHAPE, 0, 0
+    if out.state == HW_HEAD_GESTURE:
+        out.shape, out.strokes = shape.kind(&c.judge.gesture), c.judge.gesture.legs
+        if out.strokes:
+            out.direction = shape.direction(minus(c.judge.gesture.tip, c.judge.gesture.pivot))

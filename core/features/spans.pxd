@@ -1,0 +1,18 @@
+"""How far gaze and head have gone over a fixed span of time, from 32 to 1024 ms."""
+
+from core.gaze cimport gaze_turn, head_turn
+from core.geometry cimport Point, along, length
+from core.signals cimport Signals
+
+cdef struct Values:
+    float gaze, gaze_along, head, head_along, followed, slip
+
+
+cdef inline void measure(Signals* signals, int which, Values* out) noexcept nogil:
+    cdef Point gaze = gaze_turn(&signals.gaze, signals.now, 4 << which)
+    cdef Point head = head_turn(&signals.gaze, signals.now, 4 << which)
+    cdef double floor = 0.1 + signals.gaze.noise
+    out.gaze, out.gaze_along = length(gaze), along(gaze, signals.strokes.direction)
+    out.head, out.head_along = length(head), along(head, signals.strokes.direction)
+    out.followed = along(gaze, head) / (along(head, head) + floor * floor)
+    out.slip = out.gaze / (out.head + floor)

@@ -1,0 +1,93 @@
+"""The stroke under way and the two before it, and what gaze did during each."""
+
+from libc.math cimport fabs
+from libc.stdint cimport int64_t
+from libc.string cimport memset
+
+from core cimport gaze, motion
+from core.geometry cimport Point, across, along, heading, length, minus, times
+from core.head_clock cimport RATE, STEP
+from core.signals cimport Signals, ago
+
+cdef struct Finished:
+    Point direction
+    double amplitude, duration, followed, peak
+
+cdef struct Stroke:
+    int64_t start
+    Point nose, head, gaze  # where each path was at the start
+    Point lead  # how gaze moved just before
+    double peak, most_followed
+    double pause, stir_before, bustle_before
+    double stir, bustle  # the head's mean speed over about half a second, and over about four
+    Finished previous, earlier
+
+cdef struct Values:
+    float speed, acceleration, roll_share, vertical_share
+    float time, amplitude, peak, share_of_peak, start_speed, straightness
+    float movement_time, pause, stir_before, bustle_before
+    float gaze_along, gaze_across, followed, most_followed, lead_along, lead
+    float previous_amplitude, previous_duration, previous_cosine, previous_followed, previous_peak_ratio
+    float earlier_amplitude, earlier_cosine, earlier_followed
+
+
+cdef inline double followed(Stroke* stroke, gaze.Paths* paths) noexcept nogil:
+    """How far gaze has gone the head's way, for each degree of the head: 0 if held, 1 or more if it led."""
+    cdef Point head = minus(paths.head, stroke.head)
+    return along(minus(paths.gaze, stroke.gaze), head) / (along(head, head) + 0.25)
+
+
+cdef inline void begin(Stroke* stroke, Signals* signals) noexcept nogil:
+    cdef int64_t start = signals.strokes.start
+    cdef Point nose = motion.at(&signals.head, start).path
+    cdef gaze.Paths* paths = gaze.at(&signals.gaze, start)
+    cdef Point turn = minus(nose, stroke.nose)
+    cdef bint from_rest = start == signals.strokes.movement_start
+    cdef int64_t end = signals.strokes.movement_end if from_rest else start
+    if length(turn) > 0.5:  # a twitch between two strokes does not part them
+        stroke.earlier = stroke.previous
+        stroke.previous = Finished(
+            heading(turn), length(turn), (end - stroke.start) * STEP, followed(stroke, paths), stroke.peak
+        )
+    stroke.pause = min((start - end) * STEP, 5.0)
+    stroke.start, stroke.nose, stroke.head, stroke.gaze = start, nose, paths.head, paths.gaze
+    stroke.lead = gaze.gaze_turn(&signals.gaze, start, 48)
+    stroke.stir_before, stroke.bustle_before = stroke.stir, stroke.bustle
+    stroke.most_followed = 0
+
+
+cdef inline void update(Stroke* stroke, Signals* signals) noexcept nogil:
+    if signals.now == 0:
+        memset(stroke, 0, sizeof(Stroke))
+    if signals.strokes.began:
+        begin(stroke, signals)
+    stroke.peak = signals.strokes.peak
+    stroke.most_followed = max(stroke.most_followed, followed(stroke, gaze.at(&signals.gaze, signals.now)))
+    stroke.stir += (signals.strokes.speed - stroke.stir) * (STEP / 0.5)
+    stroke.bustle += (signals.strokes.speed - stroke.bustle) * (STEP / 4)
+
+
+cdef inline void measure(Stroke* stroke, Signals* signals, Values* out) noexcept nogil:
+    cdef gaze.Paths* paths = gaze.at(&signals.gaze, signals.now)
+    cdef Point way = signals.strokes.direction
+    cdef Point turn = minus(ago(signals, 0).path, stroke.nose), shift = minus(paths.gaze, stroke.gaze)
+    cdef double speed = signals.strokes.speed, amplitude = length(turn)
+    cdef double nose_speed = length(times(minus(ago(signals, 0).path, ago(signals, 8).path), RATE / 8))
+    out.speed = ago(signals, 0).speed
+    out.acceleration = (ago(signals, 0).speed - ago(signals, 8).speed) / (speed + 2)
+    out.roll_share = 1 - nose_speed / (speed + 0.5)
+    out.vertical_share = fabs(way.y)
+    out.time = min((signals.now - stroke.start) * STEP, 5.0)
+    out.amplitude, out.peak, out.share_of_peak = amplitude, stroke.peak, speed / (stroke.peak + 0.5)
+    out.start_speed = signals.strokes.start_speed
+    out.straightness = along(turn, way) / (amplitude + 0.01)
+    out.movement_time = min((signals.now - signals.strokes.movement_start) * STEP, 5.0)
+    out.pause, out.stir_before, out.bustle_before = stroke.pause, stroke.stir_before, stroke.bustle_before
+    out.gaze_along, out.gaze_across = along(shift, way), across(shift, way)
+    out.followed, out.most_followed = followed(stroke, paths), stroke.most_followed
+    out.lead_along, out.lead = along(stroke.lead, way), length(stroke.lead)
+    out.previous_amplitude, out.previous_duration = stroke.previous.amplitude, min(stroke.previous.duration, 5.0)
+    out.previous_cosine, out.previous_followed = along(stroke.previous.direction, way), stroke.previous.followed
+    out.previous_peak_ratio = stroke.peak / (stroke.previous.peak + 1)
+    out.earlier_amplitude, out.earlier_followed = stroke.earlier.amplitude, stroke.earlier.followed
+    out.earlier_cosine = along(stroke.earlier.direction, way)

@@ -1,0 +1,37 @@
+"""Where the eye is in the head, and how far its tracker can be trusted."""
+
+from core.gaze cimport Gaze
+from core.geometry cimport Point, along, length, minus, towards
+from core.head_clock cimport STEP
+from core.maths cimport DEGREES
+from core.signals cimport Signals
+
+cdef struct Tracker:
+    Point usual  # the eye's mean place, since few people hold it at the headset's centre
+    double count
+
+cdef struct Values:
+    float eye_along, off_usual_along, off_usual
+    float noise, lag, gain, calibrated
+    float since_lost, last_gap
+
+
+cdef inline Point place(Gaze* gaze) noexcept nogil:
+    return Point(gaze.direction.x * DEGREES, gaze.direction.y * DEGREES)
+
+
+cdef inline void update(Tracker* tracker, Signals* signals) noexcept nogil:
+    if signals.gaze.usable:
+        tracker.count = min(tracker.count + 1, 10 / STEP)
+        tracker.usual = towards(tracker.usual, place(&signals.gaze), 1 / tracker.count)
+
+
+cdef inline void measure(Tracker* tracker, Signals* signals, Values* out) noexcept nogil:
+    cdef Gaze* gaze = &signals.gaze
+    cdef Point way = signals.strokes.direction, off_usual = minus(place(gaze), tracker.usual)
+    out.eye_along = along(place(gaze), way)
+    out.off_usual_along, out.off_usual = along(off_usual, way), length(off_usual)
+    out.noise, out.lag, out.gain = gaze.noise, gaze.calibration.lag * STEP, gaze.calibration.gain
+    out.calibrated = min(gaze.calibration.weight, 100.0)
+    out.since_lost = min((signals.now - gaze.unusable_at) * STEP, 2.0)
+    out.last_gap = min(gaze.last_gap * STEP, 1.0) if out.since_lost < 1 else 0.0

@@ -1,0 +1,85 @@
+"""Settles each step's state from a method's vote and what the eye allows, and dates changes back for the events."""
+
+from libc.stdint cimport int64_t
+
+from core cimport events, motion, shape
+from core.abi_types cimport HW_HEAD_GAZE, HW_HEAD_GESTURE, HW_STILL, HW_UNKNOWN
+from core.events cimport HINDSIGHT, Events
+from core.signals cimport Signals, ago
+from core.strokes cimport Strokes
+
+cdef enum:
+    LONGEST_BLINK = 40  # steps for which a movement keeps its class without the eye
+    YOUNG_STROKE = 50  # steps
+
+cdef struct Judge:
+    bint head_only_allowed
+    int state
+    bint head_only
+    shape.Shape gesture  # kept up to the present, unlike the event's own
+    shape.Shape rhythm  # of the whole movement
+    Events events
+
+
+cdef inline bint is_blinking(Judge* judge, Signals* signals) noexcept nogil:
+    return (
+        judge.state in (HW_HEAD_GAZE, HW_HEAD_GESTURE) and not judge.head_only
+        and not signals.gaze.frozen and signals.now - signals.gaze.usable_at <= LONGEST_BLINK
+    )
+
+
+cdef inline int64_t real_start(Judge* judge, Signals* signals, int state, bint head_only) noexcept nogil:
+    """When a state that has just been recognised began."""
+    cdef Strokes* strokes = &signals.strokes
+    cdef int64_t now = signals.now
+    if state == HW_STILL:
+        return strokes.movement_end
+    if judge.state == HW_STILL:
+        return strokes.movement_start
+    if head_only:
+        return judge.rhythm.beats_start
+    if state == HW_UNKNOWN:
+        return now if judge.head_only else signals.gaze.usable_at
+    if judge.state == HW_UNKNOWN:
+        return now
+    if state == HW_HEAD_GESTURE:
+        return max(strokes.start, signals.saccades.large.end)
+    # A stroke that gaze joins while it is young and fast was a gaze shift all along, led by the head.
+    return strokes.start if now - strokes.start < YOUNG_STROKE and strokes.speed > 0.7 * strokes.peak else now
+
+
+cdef inline void update(Judge* judge, Signals* signals, bint votes_gesture, float p_gesture) noexcept nogil:
+    cdef int64_t index, start, now = signals.now
+    cdef int state = HW_UNKNOWN
+    cdef bint head_only = False
+    if judge.head_only_allowed:
+        if ago(signals, 0).moving and judge.state != HW_STILL:
+            shape.add(&judge.rhythm, now, ago(signals, 0).path)
+        else:
+            shape.begin(&judge.rhythm, now, ago(signals, 0).path)
+    if not ago(signals, 0).moving:
+        state = HW_STILL
+    elif signals.gaze.usable:
+        state = HW_HEAD_GESTURE if votes_gesture else HW_HEAD_GAZE
+    elif is_blinking(judge, signals):
+        state = judge.state
+    elif judge.head_only_allowed and shape.is_rhythmic(&judge.rhythm, now):
+        state, head_only = HW_HEAD_GESTURE, True
+
+    events.note(&judge.events, &signals.head, now, p_gesture)
+    if state != judge.state:
+        start = max(real_start(judge, signals, state, head_only), now - HINDSIGHT)
+        events.change(&judge.events, &signals.head, state, head_only, start)
+        if state == HW_HEAD_GESTURE:
+            start = max(judge.events.start, now - HINDSIGHT)
+            shape.begin(&judge.gesture, start, motion.at(&signals.head, start).path)
+            for index in range(start + 1, now):
+                shape.add(&judge.gesture, index, motion.at(&signals.head, index).path)
+    if state == HW_HEAD_GESTURE:
+        shape.add(&judge.gesture, now, ago(signals, 0).path)
+    judge.state, judge.head_only = state, head_only
+
+
+cdef inline void finish(Judge* judge, Signals* signals) noexcept nogil:
+    events.change(&judge.events, &signals.head, HW_STILL, False, signals.now)
+    judge.state, judge.head_only = HW_STILL, False
