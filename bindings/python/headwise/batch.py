@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from headwise import outputs
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
+from headwise.reading import quality
 from headwise.reading.layout import Layout
-from headwise.reading.sources import is_recording, load
+from headwise.reading.loading import is_recording, load
 from headwise.recording import Recording
 
 ENDINGS = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet", ".xdf", ".xdfz", ".xdf.gz")
@@ -36,7 +36,7 @@ Analysis = Callable[[Recording], Findings]
 
 @dataclass(frozen=True)
 class Job:
-    """One input, how to read it, and where its outputs go. `check_gaze` refuses gaze with a wrong sign."""
+    """One input, how to read it, and where its outputs go. `gaze` and `strict` are for `quality.check`."""
 
     source: Path
     events: Path | None = None
@@ -44,7 +44,9 @@ class Job:
     report: Path | None = None
     layout: StrPath | None = None
     eye: Path | None = None
-    check_gaze: bool = True
+    dejitter: bool = False
+    gaze: bool = True
+    strict: bool = True
 
 
 @dataclass
@@ -152,7 +154,8 @@ def check(jobs: Sequence[Job], inputs: Iterable[StrPath | None] = (), targets: I
 
 def process(job: Job, analyse: Analysis) -> Outcome:
     """Read, analyse and write one file."""
-    reading = load(job.source, job.layout, eye=job.eye)
+    reading = load(job.source, job.layout, eye=job.eye, dejitter=job.dejitter)
+    timing = quality.check(reading, gaze=job.gaze, strict=job.strict)
     recording = reading.recording
     findings = analyse(recording)
     if job.events:
@@ -160,9 +163,7 @@ def process(job: Job, analyse: Analysis) -> Outcome:
         outputs.write_events(job.events, findings.events, {**findings.settings, **source, "warnings": reading.warnings})
     if job.samples and findings.samples is not None:
         outputs.write_table(job.samples, findings.samples, decimals=6)
-    steps = np.diff(recording.time)
-    seconds = float(steps.sum(where=(steps > 0) & (steps < 1)))
-    return Outcome(job, findings.events, seconds, sum(reading.skipped.values()), reading.warnings)
+    return Outcome(job, findings.events, timing.seconds, sum(reading.skipped.values()), reading.warnings)
 
 
 def _attempt(job: Job, analyse: Analysis) -> Outcome:

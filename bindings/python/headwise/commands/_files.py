@@ -30,6 +30,7 @@ SHOWN = {
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--layout", help="a built-in layout's name or a TOML file (default: by the file's header)")
     parser.add_argument("--eye", type=Path, metavar="FILE", help="the gaze, if it was saved apart from the head")
+    parser.add_argument("--dejitter", action="store_true", help="straighten the timestamps of an XDF file")
 
 
 def add_arguments(parser: argparse.ArgumentParser, *, samples: bool = False) -> None:
@@ -44,15 +45,17 @@ def add_arguments(parser: argparse.ArgumentParser, *, samples: bool = False) -> 
     parser.add_argument("-j", "--jobs", type=int, default=-1, metavar="N", help="files at once (default: one a core)")
 
 
-def run(
-    options: argparse.Namespace, analyse: "Analysis", *, check_gaze: bool = False, inputs: Iterable[Any] = ()
-) -> int:
-    """Analyse the files that `options` name, and return the exit status. `inputs` are more files not to overwrite."""
+def run(options: argparse.Namespace, analyse: "Analysis", *, gaze: bool = False, inputs: Iterable[Any] = ()) -> int:
+    """Analyse the files that `options` name, and return the exit status.
+
+    `gaze` says whether the analysis uses the eye, and `inputs` are more files not to overwrite.
+    """
     from headwise import batch, outputs
 
     paths = [path for name in options.files for path in _expand(name)]
     samples = getattr(options, "samples", None)
-    reading = {"layout": options.layout, "eye": options.eye, "check_gaze": check_gaze}
+    reading = {"layout": options.layout, "eye": options.eye, "dejitter": options.dejitter}
+    reading |= {"gaze": gaze, "strict": not getattr(options, "no_check", False)}
     if len(paths) == 1 and not paths[0].is_dir():
         job = _single_job(paths[0], options.output, samples, options.report, reading)
         batch.check([job], inputs)

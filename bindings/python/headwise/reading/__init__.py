@@ -13,7 +13,9 @@ class ReadingWarning(UserWarning):
     """A file was read, but something about it deserves a look."""
 
 
-def read(source: Any, layout: Any = None, *, eye: Any = None, keep: Collection[str] = ()) -> Recording:
+def read(
+    source: Any, layout: Any = None, *, eye: Any = None, keep: Collection[str] = (), dejitter: bool = False
+) -> Recording:
     """Read a recording.
 
     Args:
@@ -21,10 +23,15 @@ def read(source: Any, layout: Any = None, *, eye: Any = None, keep: Collection[s
         layout: The name of a built-in layout, or the path of a TOML one. By default the header decides.
         eye: A second path or data frame, where gaze was saved apart from the head, on the same clock.
         keep: More columns to carry along as text in `Recording.columns`.
-    """
-    from headwise.reading.sources import load
+        dejitter: Whether to straighten an XDF file's timestamps, which moves events if the rate was uneven.
 
-    reading = load(source, layout, eye=eye, keep=keep)
+    Warns with `ReadingWarning` of rows left out, frozen tracking, and signs or frames that the data contradicts.
+    """
+    from headwise.reading import quality
+    from headwise.reading.loading import load
+
+    reading = load(source, layout, eye=eye, keep=keep, dejitter=dejitter)
+    quality.check(reading, gaze=reading.recording.gaze is not None, strict=False)
     for warning in reading.warnings:
         warnings.warn(f"{reading.recording.name}: {warning}", ReadingWarning, stacklevel=2)
     return reading.recording

@@ -26,7 +26,7 @@ class Conversion:
     layout: Layout
     warnings: list[str] = field(default_factory=list)
 
-    def run(self, table: Table, eye_table: Table | None = None, rows: int | None = None) -> Recording:
+    def run(self, table: Table, eye_table: Table | None = None) -> Recording:
         layout, gaze = self.layout, self.layout.gaze
         head = layout.head
         vectors = [head.columns, head.up, head.position]
@@ -35,13 +35,13 @@ class Conversion:
         if gaze and not eye_table:
             vectors += _gaze_vectors(gaze)
             others += _gaze_others(gaze)
-        cells, right = Cells.read(table, vectors, others, rows), None
+        cells, right = Cells.read(table, vectors, others), None
         if layout.pairs:
             cells, right = _pair(cells, layout.pairs)
         recording = self._heads(cells, right)
         if gaze and eye_table:
             time = gaze.time or layout.time
-            cells = Cells.read(eye_table, _gaze_vectors(gaze), [time.column, *_gaze_others(gaze)], rows)
+            cells = Cells.read(eye_table, _gaze_vectors(gaze), [time.column, *_gaze_others(gaze)])
             when, _ = cells.seconds(time, int(recording.origin))
             looks = gaze_directions(gaze, head, cells, poses_at(recording, when))
             return merge(recording, when, looks, self.warnings)

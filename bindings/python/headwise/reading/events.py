@@ -6,7 +6,7 @@ import polars as pl
 
 from headwise.outputs import restore
 from headwise.reading.layout import ANNOTATIONS, plain
-from headwise.reading.sources import open_table
+from headwise.reading.loading import open_table
 from headwise.reading.table import LINE, to_numbers
 
 TIMES = ("onset", "duration")

@@ -59,6 +59,7 @@ class Head:
     position: Columns = ()
     position_unit: str = "m"
     valid: Validity | None = None
+    stream: str = ""
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class Gaze:
     axes: str = UNITY_AXES
     radians: bool = False
     time: Time | None = None
+    stream: str = ""
 
 
 @dataclass(frozen=True)
@@ -243,7 +245,7 @@ def _layout(top: _Section, name: str) -> Layout:
         others = _Section(top.get("columns", dict, {}), "columns.")
         return Layout(
             name,
-            _time(_Section(top.get("time", dict), "time.")),
+            _time(_Section(top.get("time", dict, {"column": "time", "unit": "s"}), "time.")),
             head,
             _gaze(gaze, head) if gaze else None,
             _pairs(pairs) if pairs else None,
@@ -289,6 +291,7 @@ def _head(section: _Section) -> Head:
             section.columns("position", 3),
             section.choice("position_unit", METRES, "m"),
             _validity(section),
+            section.get("stream", str, ""),
         )
 
 
@@ -314,6 +317,7 @@ def _gaze(section: _Section, head: Head) -> Gaze:
             section.axes("right up", 2) if form == "angles" else section.axes(head.axes),
             section.choice("angle_unit", ("deg", "rad"), "deg") == "rad",
             _time(time, of_eye=True) if time else None,
+            section.get("stream", str, ""),
         )
     if form == "point" and gaze.frame == "world" and not (head.position or all(eye.origin for eye in eyes)):
         raise HeadwiseError("a gaze point in the world needs head.position or gaze.origin")

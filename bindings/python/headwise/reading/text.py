@@ -158,7 +158,9 @@ class TextTable(Table):
                     raise self.fault(
                         long[LINE][0], f"the row has more cells than the header's {len(self.names)}.{hint}"
                     )
-        return self._samples(frame, wanted).select(LINE, *(pl.col(it).alias(name) for name, it in wanted.items()))
+        return (self._samples(frame, wanted) if self.header_line else frame).select(
+            LINE, *(pl.col(it).alias(name) for name, it in wanted.items())
+        )
 
     def _parse(self, block: bytes, columns: list[str], floats: set[str]) -> pl.DataFrame:
         schema = {str(it): pl.Float64 if str(it) in floats else pl.String for it in range(len(self.names) + SPARE)}

@@ -1,0 +1,54 @@
+"""A source that has been opened, and what reading it gives."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from headwise.reading.convert import Conversion
+from headwise.reading.layout import Layout
+from headwise.reading.table import Table
+from headwise.recording import Recording
+
+
+@dataclass
+class Reading:
+    """A recording, with what was understood and left out in reading it."""
+
+    recording: Recording
+    layout: Layout
+    skipped: dict[str, int] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Source:
+    """Tables and the layout for them, if one is known. A `guessed` one still has its signs and frame to be settled."""
+
+    table: Table
+    eye_table: Table | None = None
+    layout: Layout | None = None
+    guessed: bool = False
+    markers: list[tuple[float, str]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def read(self, layout: Layout) -> Reading:
+        conversion = Conversion(layout, [*self.warnings])
+        with np.errstate(all="ignore"):  # lost samples are NaN on purpose
+            recording = conversion.run(self.table, self.eye_table if layout.gaze else None)
+        if self.markers:
+            self._mark(recording)
+        skipped = self.table.skipped + self.eye_table.skipped if self.eye_table else self.table.skipped
+        return Reading(recording, layout, dict(skipped), conversion.warnings)
+
+    def _mark(self, recording: Recording) -> None:
+        """Each marker goes on the first row at or after it, and begins a trial."""
+        times = np.array([time for time, _ in self.markers]) - recording.origin
+        rows = np.searchsorted(np.fmax.accumulate(recording.time), times).clip(max=len(recording) - 1)
+        marker = np.full(len(recording), "", dtype=object)
+        for row, (_, text) in zip(rows, self.markers, strict=True):
+            marker[row] = f"{marker[row]}; {text}" if marker[row] else text
+        numbers = np.array(["", *map(str, range(1, len(rows) + 1))], dtype=object)
+        recording.columns |= {
+            "marker": marker,
+            "trial": numbers[np.searchsorted(rows, np.arange(len(recording)), "right")],
+        }
