@@ -105,7 +105,9 @@ class _Moments:
         before, after = looks[:, :2].reshape(-1, 3), looks[:, 1:].reshape(-1, 3)
         if_held = rotations.rotate(np.tile(turns, (self.lags, 1)), before)
         held = rotations.lengths(after - if_held) < HELD * rotations.lengths(before - if_held)
-        held = held.reshape(self.lags, 2, -1).all(axis=1)  # in both halves, which a saccade cannot mimic
+        held = np.logical_and(
+            *held.reshape(self.lags, 2, -1).swapaxes(0, 1)
+        )  # in both halves, which a saccade cannot mimic
         sideways = np.abs(turns[: self.count, 1]) > np.abs(turns[: self.count, 0])
         return Fit(layout, held[held.sum(axis=1).argmax()], sideways, eccentricity, upright)
 
@@ -220,7 +222,7 @@ def _beats(other: Fit, fit: Fit, doubt: float) -> bool:
     if other.layout.gaze.frame != fit.layout.gaze.frame and other.eccentricity > 0.7 * fit.eccentricity:
         return False
     gained, lost = (other.held & ~fit.held).sum(), (fit.held & ~other.held).sum()
-    return bool(gained > doubt * (lost + 2) and gained > 0.012 * doubt * len(fit.held))
+    return bool(gained > doubt * (lost + 2) and gained > 0.015 * doubt * len(fit.held))
 
 
 def judge(recording: Recording, layout: Layout) -> Agreement | None:

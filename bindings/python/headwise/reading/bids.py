@@ -70,7 +70,7 @@ def _head(channels: list[dict[str, str]], path: Path, warnings: list[str]) -> He
         raise HeadwiseError(f"{path}: the orientation of {heads[0]} lacks a component")
     place = [it for it in find("POS", [*"xyz"]) if it["units"] in METRES]
     described = _sidecar(path)
-    for key in ("reference_frame", "Levels", turn[0].get("reference_frame")):
+    for key in ("reference_frame", "Levels", turn[0].get("reference_frame", "")):
         described = described.get(key, {}) if isinstance(described, dict) else {}
     described = described if isinstance(described, dict) else {}
     words = [SPATIAL_AXES.get(letter, "") for letter in str(described.get("SpatialAxes")).upper()]

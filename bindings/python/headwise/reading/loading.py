@@ -135,7 +135,7 @@ def open_table(source: Any, known: Callable[[list[str]], bool] = lambda names: F
     if not (isinstance(source, Mapping) or hasattr(source, "columns")):
         raise HeadwiseError(f"a recording is read from a path or a data frame, not from {type(source).__name__}")
     if getattr(getattr(source, "index", None), "name", None):  # pandas, perhaps with time as its index
-        source = source.reset_index(drop=source.index.name in source.columns)  # type: ignore[union-attr]
+        source = source.reset_index(drop=source.index.name in source.columns)
     names = source if isinstance(source, Mapping) else source.columns
     return FrameTable("data frame", pl.DataFrame([_series(str(name), source[name]) for name in names]))
 

@@ -100,7 +100,8 @@ def _check_gaze(reading: Reading, timing: Timing, strict: bool) -> None:
     elif judged.better and judged.certain and strict:
         raise HeadwiseError(
             f"{recording.name}: {judged.mistake()}. Write the corrected layout with: headwise inspect "
-            f'"{recording.name}" --write-layout my.toml, then pass --layout my.toml. If the file is right, pass --no-check'
+            f'"{recording.name}" --write-layout my.toml, then pass --layout my.toml. '
+            "If the file is right, pass --no-check"
         )
     elif judged.better:
         warn(judged.mistake())
@@ -117,4 +118,4 @@ def _seen(values: Floats) -> Floats | None:
 
 def _constant(values: Floats) -> bool:
     first = _seen(values)
-    return not any((np.abs(part - first) > 1e-9).any() for part in (values[::100], values))
+    return first is None or not any((np.abs(part - first) > 1e-9).any() for part in (values[::100], values))
