@@ -29,7 +29,9 @@ cdef inline Vector product(Vector a, Vector b) noexcept nogil:
     return Vector(a.x * b.x, a.y * b.y, a.z * b.z)
 
 
-cdef inline double fit_axis(Bmat* method, const double* settings, int axis, double total, double squares) noexcept nogil:
+cdef inline double fit_axis(
+    Bmat* method, const double* settings, int axis, double total, double squares
+) noexcept nogil:
     """Returns the reciprocal of the axis's radius."""
     cdef double count = method.baseline.count, mean = ratio(total, count)
     # Until there is a baseline, the noisiest that would count as quiet stands in.

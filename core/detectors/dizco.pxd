@@ -55,7 +55,7 @@ cdef inline int64_t last_crossing(const Dizco* method, int64_t index, int64_t ea
 
 
 cdef inline bint has_stopped(const Dizco* method, int64_t index) noexcept nogil:
-    """Whether the leading axis is at rest or has turned back, or has ceased to slow with both axes under the threshold."""
+    """Whether the leading axis rests, has turned back, or has ceased to slow with both axes under the threshold."""
     cdef bint sideways = fabs(method.course.x) >= fabs(method.course.y)
     cdef double sign = 1 if (method.course.x if sideways else method.course.y) > 0 else -1
     cdef double now = sign * on_axis(method, index, sideways), before = sign * on_axis(method, index - 1, sideways)

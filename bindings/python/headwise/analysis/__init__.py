@@ -1,0 +1,1 @@
+"""Compares detectors with raters and with each other, and fits them. See docs/analysis.md."""

@@ -1,0 +1,68 @@
+"""Raters' labels: an events file for each rater, beside the recording. See docs/labelling.md."""
+
+import glob
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from headwise import outputs
+from headwise.analysis.spans import spans_of, union
+from headwise.errors import HeadwiseError
+from headwise.outputs import StrPath
+from headwise.recording import Floats
+
+ENDING = "_events.tsv"
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A rater's events, and the (start, stop) spans that they rated: None if their file does not say."""
+
+    events: pl.DataFrame
+    rated: Floats | None = None
+
+    @property
+    def movements(self) -> Floats:
+        """The spans of the events, less any labelled `still`."""
+        events = self.events
+        if "trial_type" in events.columns:
+            events = events.filter(pl.col("trial_type").cast(pl.String).ne_missing("still"))
+        return union(spans_of(events), join_touching=False)
+
+
+def _prefix(recording_path: StrPath) -> str:
+    return Path(Path(recording_path).name.removesuffix(".gz")).stem + "_rater-"
+
+
+def labels_path(recording_path: StrPath, rater: str) -> Path:
+    if not re.fullmatch(r"\w[\w.-]{0,49}", rater):
+        raise HeadwiseError(f"a rater's name goes into a file name: use up to 50 letters and digits, not {rater!r}")
+    return Path(recording_path).with_name(_prefix(recording_path) + rater + ENDING)
+
+
+def find_labels(recording_path: StrPath) -> dict[str, Labels]:
+    """The labels beside a recording, by rater."""
+    prefix = _prefix(recording_path)
+    files = sorted(Path(recording_path).parent.glob(f"{glob.escape(prefix)}?*{ENDING}"))
+    return {file.name[len(prefix) : -len(ENDING)]: read_labels(file) for file in files}
+
+
+def read_labels(path: StrPath) -> Labels:
+    events, rated = outputs.read_events(path), outputs.read_settings(path).get("rated")
+    if rated is None:
+        return Labels(events)
+    try:
+        spans = np.array(rated, dtype=float).reshape(len(rated), 2)
+    except (TypeError, ValueError):
+        spans = np.array([np.nan])
+    if not np.isfinite(spans).all():
+        raise HeadwiseError(f'{outputs.sidecar_path(path)}: "rated" must be a list of [start, stop] in seconds')
+    return Labels(events, union(spans))
+
+
+def write_labels(path: StrPath, labels: Labels, **settings: object) -> None:
+    rated = {} if labels.rated is None else {"rated": labels.rated.round(6).tolist()}
+    outputs.write_events(path, labels.events, settings | rated)

@@ -1,0 +1,84 @@
+"""Stretches of time as arrays of (start, stop) rows. A sample at the start is inside, and one at the stop is not."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from headwise.errors import HeadwiseError
+from headwise.recording import Floats, Recording
+
+Indices = NDArray[np.int64]
+ROUNDING = 2e-6  # events files hold microseconds
+NOTHING = np.empty((0, 2))
+
+
+def spans_of(events: pl.DataFrame) -> Floats:
+    if not {"onset", "duration"} <= set(getattr(events, "columns", ())):
+        raise HeadwiseError("events must be a table with onset and duration columns")
+    onset, duration = (np.asarray(events[name], dtype=float) for name in ("onset", "duration"))
+    return np.column_stack([onset, onset + duration])
+
+
+def union(*groups: Floats, join_touching: bool = True) -> Floats:
+    """In order, with no overlaps and none empty."""
+    spans = np.vstack([NOTHING, *groups])
+    spans = spans[spans[:, 1] > spans[:, 0]]
+    if not len(spans):
+        return NOTHING
+    spans = spans[spans[:, 0].argsort(kind="stable")]
+    reached = np.maximum.accumulate(spans[:, 1])
+    apart = spans[1:, 0] > reached[:-1] + (ROUNDING if join_touching else -ROUNDING)
+    return np.column_stack([spans[np.r_[True, apart], 0], reached[np.r_[apart, True]]])
+
+
+def overlaps(first: Floats, second: Floats) -> tuple[Indices, Indices, Floats]:
+    """Each pair that overlaps: its rows in both, and the time shared. `second` must be in order, with no overlaps."""
+    low = np.searchsorted(second[:, 1], first[:, 0] + ROUNDING, "right")
+    counts = (np.searchsorted(second[:, 0], first[:, 1] - ROUNDING) - low).clip(0)
+    ours = np.repeat(np.arange(len(first)), counts)
+    theirs = np.arange(len(ours)) + np.repeat(low + counts - counts.cumsum(), counts)
+    shared = np.maximum(first[ours, 0], second[theirs, 0]), np.minimum(first[ours, 1], second[theirs, 1])
+    return ours, theirs, np.column_stack(shared)
+
+
+def clip(spans: Floats, within: Floats) -> Floats:
+    return overlaps(spans, union(within))[2]
+
+
+def rows_of(times: Floats, spans: Floats) -> Indices:
+    """The spans as ranges of rows in sorted times."""
+    return np.searchsorted(times, spans - ROUNDING)
+
+
+def inside(times: Floats, spans: Floats) -> NDArray[np.bool_]:
+    return np.asarray(np.searchsorted(union(spans).ravel() - ROUNDING, times, "right") % 2 == 1)
+
+
+def spans_of_rows(recording: Recording, stretches: Iterable[slice]) -> Floats:
+    """From each stretch's first row to the row after it, in seconds from the recording's first sample."""
+    known = np.flatnonzero(np.isfinite(recording.time))
+    if not len(known):
+        return NOTHING
+    time = np.r_[recording.time[known], recording.time[known[-1]] + 10 * ROUNDING] - recording.start
+    edges = np.array([rows.indices(len(recording))[:2] for rows in stretches], dtype=int).reshape(-1, 2)
+    return np.asarray(time[np.searchsorted(known, edges)])
+
+
+def sample_times(recording: Recording) -> Floats:
+    """The distinct times that have a head pose, in order, from the first sample."""
+    tracked = np.isfinite(recording.time) & (np.einsum("ij,ij->i", recording.head, recording.head) > 1e-6)
+    return np.asarray(np.unique(recording.time[tracked]) - recording.start)
+
+
+def clock_resets(recording: Recording) -> int:
+    """How often time goes back by more than the core takes for a late sample."""
+    return int((np.diff(recording.time[np.isfinite(recording.time)]) <= -0.05).sum())
+
+
+def require_one_clock(recording: Recording) -> None:
+    if clock_resets(recording):
+        raise HeadwiseError(
+            f"{recording.name}: its clock goes back, so one onset could mean two moments. Split the file there"
+        )

@@ -1,0 +1,149 @@
+"""Labelled recordings, arranged by participant and condition."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from headwise import batch
+from headwise.analysis.kinematics import step_rows
+from headwise.analysis.labels import Labels, find_labels
+from headwise.analysis.spans import clip, inside, require_one_clock, sample_times, spans_of, spans_of_rows, union
+from headwise.detection import baseline, detect
+from headwise.detection.runs import participants, runs, trials
+from headwise.errors import HeadwiseError
+from headwise.outputs import StrPath
+from headwise.reading import ReadingWarning, read
+from headwise.recording import Floats, Recording
+
+NO_CONDITION = "all"
+
+
+@dataclass(frozen=True)
+class Rating:
+    """What one rater or detector says of a block: its movements, the spans that it covers, and the samples in those."""
+
+    movements: Floats
+    covered: Floats
+    times: Floats
+
+
+@dataclass(eq=False)
+class Session:
+    """One participant's part of one recording. Times count from the part's first sample."""
+
+    participant: str
+    recording: Recording
+    blocks: list["Block"] = field(default_factory=list)
+
+    @cached_property
+    def steps(self) -> Floats:
+        return step_rows(self.recording)
+
+
+@dataclass(eq=False)
+class Block:
+    """One condition of a session. `covered` is what any rater rated, or with no raters all of it."""
+
+    session: Session
+    condition: str
+    raters: dict[str, Rating]
+    covered: Floats
+    times: Floats
+
+    @cached_property
+    def truth(self) -> Floats:
+        return union(*(rating.movements for rating in self.raters.values()))
+
+    def rating(self, movements: Floats) -> Rating:
+        return Rating(clip(movements, self.covered), self.covered, self.times)
+
+
+class Study:
+    """Recordings, each with its labels by rater. If any has labels, those with none are left out.
+
+    A recording with no `participant` column is a participant of its own.
+    """
+
+    def __init__(self, labelled: Iterable[tuple[Recording, Mapping[str, Labels]]]) -> None:
+        given = list(labelled)
+        self.recordings = [recording for recording, _ in given]
+        self.has_labels = any(labels for _, labels in given)
+        self.sessions: list[Session] = []
+        for number, (recording, labels) in enumerate(given, 1):
+            if labels or not self.has_labels:
+                sessions = _sessions(recording, labels, f"{recording.name} ({number})")
+                self.sessions += sessions
+            if self.has_labels and not (labels and any(session.blocks for session in sessions)):
+                warnings.warn(f"{recording.name} is left out: none of it is rated", ReadingWarning, stacklevel=2)
+        self.blocks = [block for session in self.sessions for block in session.blocks]
+        if not self.blocks:
+            raise HeadwiseError("no head pose lies in a rated span" if self.has_labels else "there are no head poses")
+        self._baselines: dict[object, dict[str, float]] = {}
+
+    @classmethod
+    def read(cls, paths: StrPath | Sequence[StrPath], layout: StrPath | None = None) -> "Study":
+        """Read recordings, or folders of them, with the labels that lie beside them."""
+        files = batch.find([paths] if isinstance(paths, str | Path) else paths)  # type: ignore[arg-type]
+        return cls((read(file, layout), find_labels(file)) for file in files)
+
+    @property
+    def conditions(self) -> list[str]:
+        return sorted({block.condition for block in self.blocks})
+
+    def by_participant(self, condition: str) -> dict[str, list[Block]]:
+        found: dict[str, list[Block]] = {}
+        for block in self.blocks:
+            if block.condition == condition:
+                found.setdefault(block.session.participant, []).append(block)
+        return found
+
+    def detect(self, session: Session, method: str, settings: Mapping[str, Any]) -> Floats:
+        """A session's movements, with BMAT's baseline pooled over all of the participant's sessions."""
+        recording = session.recording
+        if method == "bmat":
+            relevant = {name: value for name, value in settings.items() if name not in ("threshold", "preset")}
+            key = (session.participant, *relevant.items())
+            if key not in self._baselines:
+                theirs = (it.recording for it in self.sessions if it.participant == session.participant)
+                self._baselines[key] = baseline(theirs, **relevant)
+            settings = {**self._baselines[key], **settings}
+        return spans_of(detect(recording, method, **settings))
+
+
+def _sessions(recording: Recording, labels: Mapping[str, Labels], nameless: str) -> list[Session]:
+    if labels:
+        require_one_clock(recording)
+    found = []
+    for participant, rows in participants(recording):
+        part = recording[rows]
+        require_one_clock(part)
+        session = Session(participant or nameless, part)
+        shift, times = part.start - recording.start, sample_times(part)
+        # Labels that do not say what was rated are trusted within trials only, as the paper's raters worked.
+        usual = union(spans_of_rows(part, [where for _, where in trials(part)] or [slice(0, None)]))
+        for condition, spans in _conditions(part).items():
+            raters = {}
+            for rater, theirs in labels.items():
+                covered = clip(usual if theirs.rated is None else union(theirs.rated - shift), spans)
+                rating = Rating(clip(theirs.movements - shift, covered), covered, times[inside(times, covered)])
+                if len(rating.times):
+                    raters[rater] = rating
+            covered = union(*(rating.covered for rating in raters.values())) if labels else spans
+            block = Block(session, condition, raters, covered, times[inside(times, covered)])
+            if len(block.times):
+                session.blocks.append(block)
+        found.append(session)
+    return found
+
+
+def _conditions(recording: Recording) -> dict[str, Floats]:
+    """The spans of each condition. Where some rows name one, the rest belong to none."""
+    stretches: dict[str, list[slice]] = {}
+    for name, rows in runs(recording, "condition"):
+        if name:
+            stretches.setdefault(name, []).append(rows)
+    stretches = stretches or {NO_CONDITION: [slice(0, None)]}
+    return {name: union(spans_of_rows(recording, rows)) for name, rows in stretches.items()}

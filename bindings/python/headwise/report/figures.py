@@ -1,0 +1,58 @@
+"""The report's figures as Plotly figures, for notebooks and papers.
+
+Wherever `events` are taken, give one table, or a dictionary of them by method to see them side by side.
+"""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import polars as pl
+
+from headwise.recording import Recording
+from headwise.report import charts
+from headwise.report.page import by_method, check_samples
+from headwise.report.signals import signals
+from headwise.report.style import Events, Figure
+from headwise.report.timeline import outline
+
+
+def timeline(
+    recording: Recording,
+    events: Events | pl.DataFrame | None = None,
+    samples: pl.DataFrame | None = None,
+    *,
+    start: float = 0.0,
+    stop: float = np.inf,
+) -> Any:
+    """Events, head, eye and speed, from `start` to `stop` seconds. `samples` are a classification's."""
+    check_samples(recording, samples)
+    found = signals(recording, samples)
+    figure = outline(found.series, by_method(recording, {} if events is None else events))
+    shown = slice(*np.searchsorted(found.time, [start, stop]))
+    for trace in figure["data"]:
+        if "meta" in trace:
+            trace |= {"x": found.time[shown], "y": found.series[trace["meta"]][shown].astype(np.float32)}
+            if len(trace["x"]) > 50_000:
+                trace["type"] = "scattergl"
+    figure["layout"]["xaxis"]["range"] = [start, min(stop, found.end)]
+    return _plotly(figure)
+
+
+def main_sequence(events: Events | pl.DataFrame) -> Any:
+    """Peak velocity by amplitude."""
+    return _plotly(charts.main_sequence({"events": events} if isinstance(events, pl.DataFrame) else events))
+
+
+def directions(events: pl.DataFrame) -> Any:
+    """Where the head pointed as each movement started and ended, coloured by the way that it went."""
+    return _plotly(charts.directions(events))
+
+
+def sampling(recording: Recording) -> Any:
+    """The times between rows, and between new head poses."""
+    return _plotly(charts.sampling(recording))
+
+
+def _plotly(figure: Figure) -> Any:
+    return go.Figure(figure).update_layout(template="none")

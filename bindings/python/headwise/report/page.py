@@ -1,0 +1,78 @@
+"""Puts the report together as one file."""
+
+import html
+from string import Template
+
+import polars as pl
+
+import headwise
+from headwise import outputs
+from headwise.analysis.kinematics import STEP, measure_spans, step_rows
+from headwise.analysis.spans import spans_of
+from headwise.detection.events import MEASURES
+from headwise.errors import HeadwiseError
+from headwise.recording import Floats, Recording
+from headwise.report import charts, tables, web
+from headwise.report.signals import signals
+from headwise.report.style import Events, title
+from headwise.report.timeline import outline
+
+
+def write_report(
+    path: outputs.StrPath, recording: Recording, events: Events | pl.DataFrame, samples: pl.DataFrame | None = None
+) -> None:
+    """Write one HTML page that needs no network.
+
+    Args:
+        events: A table for each method or rater, by name. Each needs only `onset` and `duration`.
+        samples: A classification's, to draw the probability of a gesture, and the eye corrected for its lag.
+    """
+    check_samples(recording, samples)
+    steps = step_rows(recording)
+    methods = by_method(recording, events, steps)
+    found = signals(recording, samples, steps)
+    timeline = outline(found.series, methods)
+    data = web.packed(found, [trace.get("meta") for trace in timeline["data"]]) | {
+        "timeline": timeline,
+        "mainSequence": charts.main_sequence(methods),
+        "directions": [charts.directions(frame) for frame in methods.values()],
+        "sampling": charts.sampling(recording),
+    }
+    page = Template(web.asset("headwise.report", "report.html")).substitute(
+        name=html.escape(web.name_of(recording)),
+        length=tables.length_text(len(steps) * STEP),
+        version=headwise.__version__,
+        movements=tables.movements(methods, steps),
+        agreement=tables.agreement(methods, steps),
+        only_for_several="" if len(methods) > 1 else "hidden",
+        methods="".join(f"<option>{title(name)}</option>" for name in methods),
+        quality=tables.quality(recording, steps),
+        style=web.asset("headwise.report", "page.css"),
+        plotly=web.plotly_script(),
+        script=web.asset("headwise.report", "timeline.js") + web.asset("headwise.report", "report.js"),
+        data=web.to_json(data),
+    )
+    outputs.write_text(path, page)
+
+
+def check_samples(recording: Recording, samples: pl.DataFrame | None) -> None:
+    if samples is not None and len(samples) != len(recording):
+        raise HeadwiseError(f"samples must have a row for each of the recording's {len(recording)}, not {len(samples)}")
+
+
+def by_method(recording: Recording, events: Events | pl.DataFrame, steps: Floats | None = None) -> Events:
+    """Splits tables that have a `method` column, and measures events that come with times alone."""
+    found = {}
+    for name, frame in ({"events": events} if isinstance(events, pl.DataFrame) else events).items():
+        spans = spans_of(frame)
+        if missing := [column for column in MEASURES if column not in frame.columns]:
+            steps = step_rows(recording) if steps is None else steps
+            frame = frame.with_columns(measure_spans(steps[steps[:, 0].argsort(kind="stable")], spans).select(missing))
+        if "method" in frame.columns and len(frame):
+            # A name such as "svt, bmat" gives the order, and keeps a lane for a method that found nothing.
+            methods, listed = frame["method"].cast(pl.String).fill_null(""), name.split(", ")
+            for method in listed if set(methods) <= set(listed) else sorted(methods.unique()):
+                found[method] = frame.filter(methods == method)
+        else:
+            found[name] = frame
+    return found

@@ -1,0 +1,77 @@
+"""The look that all figures share. Figures are built as plain dictionaries, which is many times faster."""
+
+import html
+from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
+
+import polars as pl
+
+Figure = dict[str, Any]
+Events = Mapping[str, pl.DataFrame]
+
+INK, FAINT, GRID = "#1f2933", "#66727f", "#e8ecf0"
+HEAD, GAZE, EYE = INK, "#2f7fd1", "#e0a030"
+CLASS_COLOURS = {"head_gaze": "#12a594", "head_gesture": "#e0457b", "unknown": "#9aa5b1"}
+PALETTE = ("#5b5bd6", "#e8762c", "#3a9d4f", "#ab4aba", "#0d94c4", "#a07553")
+TITLES = {
+    "svt": "SVT",
+    "bmat": "BMAT",
+    "chen-walton": "Chen and Walton",
+    "dizco": "DIZCO",
+    "tree": "Decision tree",
+    "headboost": "HeadBoost",
+    "bimodal": "BimodalGaze",
+    "head_gaze": "Head-Gaze",
+    "head_gesture": "Head Gesture",
+    "head_movement": "Movement",
+    "unknown": "Unknown",
+}
+
+
+def title(name: object) -> str:
+    """Safe both in a page and in a figure, where Plotly would otherwise obey tags."""
+    return html.escape(TITLES.get(str(name), str(name)), quote=False)
+
+
+def groups(events: Events) -> list[tuple[str, str, str, pl.DataFrame]]:
+    """Each method's events by class: the method, the class, a colour and the events.
+
+    A method with a single class that has no colour of its own takes the method's, and its class is left empty.
+    """
+    found = []
+    for (method, frame), colour in zip(events.items(), cycle(PALETTE)):
+        kinds = frame.get_column("trial_type", default=pl.Series([None] * len(frame))).cast(pl.String).fill_null("")
+        names = sorted(kinds.unique())
+        if len(names) < 2 and not CLASS_COLOURS.keys() & names:
+            found.append((method, "", colour, frame))
+            continue
+        for name, spare in zip(names, cycle(PALETTE)):
+            found.append((method, name, CLASS_COLOURS.get(name, spare), frame.filter(kinds == name)))
+    return found
+
+
+def axis(label: str = "", **others: Any) -> dict[str, Any]:
+    look = {
+        "gridcolor": GRID,
+        "zerolinecolor": "#cbd2d9",
+        "tickfont": {"color": FAINT, "size": 11},
+        "ticklabelstandoff": 4,
+    }
+    return look | {"title": {"text": label, "font": {"size": 12}, "standoff": 8}} | others
+
+
+def layout(height: int, **others: Any) -> dict[str, Any]:
+    return {
+        "height": height,
+        "margin": {"l": 60, "r": 16, "t": 32, "b": 46},
+        "font": {
+            "family": "-apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif",
+            "color": INK,
+            "size": 12,
+        },
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
+        "hoverlabel": {"bgcolor": "white", "font": {"color": INK}},
+    } | others

@@ -1,0 +1,105 @@
+"""The timeline: a lane of events for each method, over panels of signals.
+
+A trace whose `meta` names a series is left empty here. Pages fill it with what is in view (timeline.js).
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from headwise.analysis.spans import spans_of
+from headwise.report import style
+from headwise.report.style import Events, Figure
+
+LANE_HEIGHT, PANEL_GAP = 24, 16
+MARGIN = {"l": 124, "r": 20, "t": 34, "b": 46, "autoexpand": False}
+
+
+class Panel(NamedTuple):
+    label: str
+    height: int  # in pixels
+    series: tuple[str, ...]
+    settings: dict[str, Any]
+
+
+PANELS = (
+    Panel("Azimuth (°)", 170, ("eye_azimuth", "gaze_azimuth", "head_azimuth"), {}),
+    Panel("Elevation (°)", 130, ("eye_elevation", "gaze_elevation", "head_elevation"), {}),
+    Panel("Head speed (°/s)", 120, ("speed",), {"rangemode": "tozero"}),
+    Panel("P(gesture)", 64, ("p_gesture",), {"range": [-0.05, 1.05], "tickvals": [0, 1]}),
+)
+# By the first word of a series: its name in the legend, and its line.
+LINES = {
+    "head": ("Head", {"color": style.HEAD, "width": 2}),
+    "gaze": ("Gaze in world", {"color": style.GAZE, "width": 1.2}),
+    "eye": ("Eye in head", {"color": style.EYE, "width": 1.2}),
+    "speed": ("Speed", {"color": style.HEAD, "width": 1.3}),
+    "angle": ("Angle", {"color": style.GAZE, "width": 2}),
+    "p": ("P(gesture)", {"color": style.CLASS_COLOURS["head_gesture"], "width": 1.3}),
+}
+FILLS = {"speed": "rgba(31,41,51,0.07)", "p_gesture": "rgba(224,69,123,0.12)"}
+
+
+def outline(available: Collection[str], events: Events, panels: Sequence[Panel] = PANELS) -> Figure:
+    """The figure for the `available` series."""
+    shown = [panel for panel in panels if set(panel.series) & set(available)]
+    if events:
+        ticks = {"tickvals": list(range(len(events))), "ticktext": [style.title(name) for name in events]}
+        lanes = {"range": [len(events) - 0.5, -0.5], "zeroline": False, "tickfont": {"size": 12}} | ticks
+        shown.insert(0, Panel("", LANE_HEIGHT * len(events), (), lanes))
+    height = sum(panel.height + PANEL_GAP for panel in shown) - PANEL_GAP
+    layout = style.layout(height + MARGIN["t"] + MARGIN["b"], margin=MARGIN, hovermode="closest")
+    layout["xaxis"] = style.axis("Time (s)", anchor="free", position=0, zeroline=False, exponentformat="none")
+    layout["xaxis"] |= {"showspikes": True, "spikemode": "across", "spikethickness": 1, "spikecolor": style.FAINT}
+    traces, top = _lanes(events), height
+    for number, panel in enumerate(shown, 1):
+        suffix = number if number > 1 else ""
+        domain = [(top - panel.height) / height, top / height]
+        layout[f"yaxis{suffix}"] = style.axis(panel.label, domain=domain, fixedrange=True, **panel.settings)
+        traces += [_line(name) | {"yaxis": f"y{suffix}"} for name in panel.series if name in available]
+        top -= panel.height + PANEL_GAP
+    return {"data": traces, "layout": layout}
+
+
+def _line(series: str) -> dict[str, Any]:
+    name, line = LINES[series.split("_")[0]]
+    trace: dict[str, Any] = {"type": "scatter", "mode": "lines", "meta": series, "line": line}
+    trace |= {"name": name, "legendgroup": name}
+    trace |= {"showlegend": series.endswith("azimuth"), "hovertemplate": "%{y:.2f} at %{x:.3f} s"}
+    return trace | ({"fill": "tozeroy", "fillcolor": FILLS[series]} if series in FILLS else {})
+
+
+def _lanes(events: Events) -> list[dict[str, Any]]:
+    """Each group of events is one thick, broken line: thousands of bars would be slow to draw."""
+    traces, listed = [], {""}
+    for method, kind, colour, frame in style.groups(events):
+        spans = spans_of(frame)
+        x = np.column_stack([spans[:, 0], spans.mean(axis=1), spans[:, 1], np.full(len(spans), np.nan)]).ravel()
+        sizes = [frame.get_column(name, default=pl.Series([None] * len(frame))) for name in _SIZES]
+        details = np.column_stack([spans[:, 0], spans[:, 1] - spans[:, 0], *(it.cast(pl.Float64) for it in sizes)])
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines",
+                "x": x,
+                "y": np.full(len(x), list(events).index(method), dtype=np.int16),
+                "customdata": details.astype(np.float32).repeat(4, axis=0),
+                "line": {"color": colour, "width": LANE_HEIGHT - 8},
+                "opacity": 0.9,
+                "name": style.title(kind or method),
+                "legendgroup": style.title(kind or method),
+                "showlegend": kind not in listed,
+                "hovertemplate": _EVENT_HOVER,
+            }
+        )
+        listed.add(kind)
+    return traces
+
+
+_SIZES = ("amplitude", "peak_velocity")
+_EVENT_HOVER = (
+    "From %{customdata[0]:.3f} s, for %{customdata[1]:.3f} s<br>%{customdata[2]:.1f}°, up to %{customdata[3]:.0f}°/s"
+    "<extra>%{fullData.name}</extra>"
+)
