@@ -1,5 +1,6 @@
 """Runs one analysis on many files, in parallel through joblib. One bad file does not stop the rest."""
 
+import itertools
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,7 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from headwise import outputs
 from headwise.errors import HeadwiseError
@@ -15,6 +18,7 @@ from headwise.outputs import StrPath
 from headwise.reading import quality
 from headwise.reading.layout import Layout
 from headwise.reading.loading import is_recording, load
+from headwise.reading.merging import SETBACK
 from headwise.recording import Recording
 
 ENDINGS = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet", ".xdf", ".xdfz", ".xdf.gz")
@@ -152,17 +156,51 @@ def check(jobs: Sequence[Job], inputs: Iterable[StrPath | None] = (), targets: I
             outputs.check_sidecar(job.events)
 
 
+def annotate(events: pl.DataFrame, recording: Recording) -> pl.DataFrame:
+    """Give each event the participant, trial and condition at its onset, and the last marker before it."""
+    names = [it for it in ("participant", "trial", "condition", "marker") if it in recording.columns]
+    if not names or events.is_empty():
+        return events
+    rows = _onset_rows(events, recording)
+    for name in names:
+        values, at = recording.columns[name], rows
+        if name == "marker":
+            marked = np.flatnonzero(values != "")
+            at = np.append(0, marked)[np.searchsorted(marked, rows, side="right")]
+        found = [None if row < 0 else str(value) or None for row, value in zip(rows, values[at], strict=True)]
+        events = events.with_columns(pl.Series(name, found, pl.String))
+    return events
+
+
+def _onset_rows(events: pl.DataFrame, recording: Recording) -> NDArray[np.intp]:
+    """The row of each onset, or -1 where a clock that was reset shows that time more than once."""
+    onsets = events["onset"].to_numpy() + recording.start
+    rows, matches = np.zeros(len(onsets), np.intp), np.zeros(len(onsets), np.intp)
+    edges = [0, *(np.flatnonzero(np.diff(recording.time) < -SETBACK) + 1), len(recording)]
+    for start, end in itertools.pairwise(edges):
+        time = np.fmax.accumulate(recording.time[start:end])
+        inside = (onsets > np.fmin.reduce(time) - SETBACK) & (onsets <= time[-1])
+        rows[inside] = start + np.searchsorted(np.nan_to_num(time, nan=-np.inf), onsets[inside] - 1e-6)
+        matches += inside
+    return np.where(matches == 1, rows, -1)
+
+
 def process(job: Job, analyse: Analysis) -> Outcome:
     """Read, analyse and write one file."""
     reading = load(job.source, job.layout, eye=job.eye, dejitter=job.dejitter)
     timing = quality.check(reading, gaze=job.gaze, strict=job.strict)
     recording = reading.recording
     findings = analyse(recording)
+    findings.events = annotate(findings.events, recording)
     if job.events:
         source = {"source": job.source.name, "layout": Path(reading.layout.name).name, "skipped_rows": reading.skipped}
         outputs.write_events(job.events, findings.events, {**findings.settings, **source, "warnings": reading.warnings})
     if job.samples and findings.samples is not None:
         outputs.write_table(job.samples, findings.samples, decimals=6)
+    if job.report:
+        from headwise.report import write_report
+
+        write_report(job.report, recording, {findings.settings.get("method", ""): findings.events}, findings.samples)
     return Outcome(job, findings.events, timing.seconds, sum(reading.skipped.values()), reading.warnings)
 
 

@@ -19,9 +19,11 @@ SHOWN = {
     "onset": ("onset s", 3),
     "duration": ("duration s", 3),
     "trial_type": ("type", 0),
+    "method": ("method", 0),
     "amplitude": ("amplitude deg", 1),
     "peak_velocity": ("peak deg/s", 1),
     "direction": ("direction", 0),
+    "sector": ("sector", 0),
     "shape": ("shape", 0),
     "p_gesture": ("p gesture", 2),
 }

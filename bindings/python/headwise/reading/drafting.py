@@ -187,9 +187,9 @@ class _Sample:
     def _time(self, name: str, words: set[str]) -> Time:
         if self.cells.frame[name].dtype.is_temporal() or clocks.parse_dates(self._text(name).head(20)).count():
             return Time(name, "date")
-        for unit, names in UNIT_WORDS.items():
-            if words & names:
-                return Time(name, unit)
         steps = np.diff(to_numbers(self._text(name)).to_numpy())
         step = np.median(steps[steps > 0]) if (steps > 0).any() else 0.01
+        for unit, names in UNIT_WORDS.items():
+            if words & names and 1e-5 < step / PER_SECOND[unit] < 10:
+                return Time(name, unit)
         return Time(name, min(UNIT_WORDS, key=lambda unit: abs(np.log(step / PER_SECOND[unit] * 100))))  # near 100 Hz

@@ -35,7 +35,9 @@ class Timing:
         # Samples that come in bursts have many short steps, which say nothing of the waits between.
         rate = 1 / float(np.percentile(sample, 75, method="lower")) if len(sample) else 0.0
         seconds = float(steps.sum(where=(steps >= -SETBACK) & (steps <= GAP)))
-        return cls(seconds, rate, len(gaps), gaps.max(initial=0), int((steps < -SETBACK).sum()), int((~timed).sum()))
+        return cls(
+            seconds, rate, len(gaps), float(gaps.max(initial=0)), int((steps < -SETBACK).sum()), int((~timed).sum())
+        )
 
 
 def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> Timing:

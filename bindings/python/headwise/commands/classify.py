@@ -1,0 +1,26 @@
+"""Tell Head-Gaze from Head Gesture in recordings."""
+
+import argparse
+
+from headwise.classification import Classifier, classify
+from headwise.commands import _classifier, _files
+from headwise.recording import Recording
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _files.add_arguments(parser, samples=True)
+    _classifier.add_arguments(parser)
+    parser.add_argument("--no-check", action="store_true", help="go on even if the gaze's sign or frame looks wrong")
+
+
+def run(options: argparse.Namespace) -> int:
+    from headwise.batch import Findings
+
+    settings = _classifier.settings(options)
+    Classifier(**settings)  # a bad option is reported once, and before any file is read
+
+    def analyse(recording: Recording) -> Findings:
+        result = classify(recording, **settings)
+        return Findings(result.events, result.settings, result.samples)
+
+    return _files.run(options, analyse, gaze=True, inputs=[options.model])

@@ -1,0 +1,35 @@
+"""Show what is understood of a file and how good its data is; draft a layout for an unknown log."""
+
+import argparse
+from pathlib import Path
+
+from headwise.commands import _files
+from headwise.errors import HeadwiseError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    _files.add_reading_arguments(parser)
+    parser.add_argument(
+        "--write-layout", type=Path, metavar="OUT.toml", help="save the layout, corrected where the data contradicts it"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    from headwise import outputs
+    from headwise.reading.inspection import inspect
+    from headwise.reading.layout_writing import to_toml
+
+    target = options.write_layout
+    outputs.check_targets([target], [options.file, options.eye, options.layout])
+    found = inspect(options.file, options.layout, eye=options.eye, dejitter=options.dejitter)
+    print("\n".join(map(_files.printable, str(found).split("\n"))))
+    if target:
+        text = to_toml(found.advised)
+        if target.is_file() and target.read_bytes() != text.encode():  # it may hold someone's edits
+            raise HeadwiseError(f"{target} exists already. Remove it, or choose another name")
+        outputs.write_text(target, text)
+        print(f"\nWrote {target}. Look it over, then pass --layout {target}")
+    elif found.reading.layout.name == "draft" or found.advised != found.reading.layout:
+        print("\nTo use this layout, save it with --write-layout my.toml, then pass --layout my.toml")
+    return 1 if found.refusal else 0

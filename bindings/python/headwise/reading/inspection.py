@@ -1,0 +1,128 @@
+"""What was understood of a file, and how good its data is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from headwise.classification import classify
+from headwise.errors import HeadwiseError
+from headwise.reading import agreement, quality, rotations
+from headwise.reading.agreement import Agreement
+from headwise.reading.layout import Layout
+from headwise.reading.loading import load
+from headwise.reading.quality import Timing
+from headwise.reading.source import Reading
+from headwise.recording import Floats
+
+
+@dataclass(frozen=True)
+class Signal:
+    """`rate` counts only new values, a second. `repeated` and `lost` are shares of the rows."""
+
+    rate: float
+    repeated: float
+    lost: float
+    longest_loss: float
+
+    @classmethod
+    def of(cls, values: Floats, time: Floats) -> "Signal":
+        lost = ~(rotations.lengths(values) > 0)
+        changed = (values[1:] != values[:-1]).any(axis=1)
+        steps = np.diff(time)
+        steps = np.where((steps > 0) & (steps <= quality.GAP), steps, 0)
+        seen, elapsed = ~lost[1:], np.concatenate([[0], np.cumsum(steps), [steps.sum()]])
+        starts, ends = np.flatnonzero(np.diff(lost, prepend=False, append=False)).reshape(-1, 2).T
+        seconds = steps[seen].sum()
+        return cls(
+            float((changed & seen).sum() / seconds) if seconds else 0.0,
+            float((~changed & seen).sum() / len(values)),
+            float(lost.mean()),
+            float((elapsed[ends] - elapsed[starts]).max(initial=0)),
+        )
+
+    def __str__(self) -> str:
+        text = f"{self.rate:.1f} new samples a second; {self.repeated:.0%} of rows repeat; {self.lost:.1%} lost"
+        return text + (f", for up to {self.longest_loss:.2f} s at a time" if self.lost else "")
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """`eye_lag` is in seconds, or None if too little gaze is held to measure it. `refusal` is why `classify` stops."""
+
+    reading: Reading
+    timing: Timing
+    head: Signal
+    eye: Signal | None
+    agreement: Agreement | None
+    eye_lag: float | None
+    refusal: str | None
+
+    @property
+    def advised(self) -> Layout:
+        """The layout in use, or its correction where the data contradicts it."""
+        return self.agreement.better.layout if self.agreement and self.agreement.better else self.reading.layout
+
+    def __str__(self) -> str:
+        lines = [f"  {heading:15} {text}" if heading else "" for heading, text in self._lines()]
+        return "\n".join([self.reading.recording.name, *lines])
+
+    def _lines(self) -> Iterator[tuple[str, str]]:
+        reading, layout, timing = self.reading, self.reading.layout, self.timing
+        about = "guessed from names and values" if layout.name == "draft" else layout.description
+        yield "layout", layout.name + (about and f" ({about})")
+        for role, part in (("head", layout.head), ("gaze", layout.gaze)):
+            if part and part.stream:
+                yield f"{role} stream", part.stream
+        for role, columns, how in layout.roles():
+            yield role, ", ".join(columns) + (how and f"  [{how}]")
+        yield "", ""
+        rows = len(reading.recording)
+        rate = f", {(rows - 1) / timing.seconds:.1f} a second" if timing.seconds and timing.gaps < rows / 10 else ""
+        yield "rows", f"{rows:,} in {timing.seconds:.1f} s{rate}"
+        yield "left out", ", ".join(f"{count:,} {reason}" for reason, count in reading.skipped.items()) or "none"
+        gaps = f"{timing.gaps:,} over {quality.GAP} s, the longest {timing.longest_gap:.2f} s"
+        yield "gaps", gaps if timing.gaps else "none"
+        yield "head data", str(self.head)
+        yield "eye data", str(self.eye or "none")
+        if self.agreement:
+            yield "sign and frame", self._verdict(self.agreement)
+            lag = self.eye_lag
+            yield "eye lag", "not measured: too little held gaze" if lag is None else f"about {lag * 1000:.0f} ms"
+        if reading.warnings or self.refusal:
+            yield "", ""
+        yield from (("warning", warning) for warning in reading.warnings)
+        if self.refusal:
+            yield "refused", self.refusal
+
+    @staticmethod
+    def _verdict(judged: Agreement) -> str:
+        if judged.better:
+            return "contradicted by the data" if judged.certain else "doubtful"
+        held = f"gaze is held in {judged.fit.share:.0%} of {len(judged.fit.held)} moments when the head turns"
+        if judged.confirmed:
+            return f"consistent: {held}"
+        if judged.frozen or not len(judged.fit.held):
+            return "not checked: it takes head turns with the eye tracked"
+        return f"not contradicted, on little evidence: {held}"
+
+
+def inspect(source: Any, layout: Any = None, *, eye: Any = None, dejitter: bool = False) -> Inspection:
+    """Read as `headwise.read` does, drafting a layout if none fits, and measure the data."""
+    reading = load(source, layout, eye=eye, dejitter=dejitter, draft=True)
+    recording, refusal = reading.recording, None
+    try:
+        quality.check(reading)
+    except HeadwiseError as error:
+        refusal = str(error)
+    judged = agreement.judge(recording, reading.layout)
+    return Inspection(
+        reading,
+        Timing.of(recording.time),
+        Signal.of(recording.head, recording.time),
+        None if recording.gaze is None else Signal.of(recording.gaze, recording.time),
+        judged,
+        float(classify(recording).samples["eye_lag"][-1]) if judged and judged.confirmed and not refusal else None,
+        refusal,
+    )
