@@ -38,3 +38,25 @@ def combine(left: Floats, right: Floats) -> Floats:
         after = gaze[row : row + len(fading)]
         after -= step * fading[: len(after)]
     return unit(gaze)
+
+
+class Combiner:
+    """`combine`, a sample at a time."""
+
+    def __init__(self) -> None:
+        self.half = self.correction = np.zeros(3)
+        self.kept: tuple[int, Floats, Floats] | None = None  # a lone eye's side, its direction and the gaze from it
+
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        self.correction = self.correction * np.exp(-1 / FADE)
+        kept, self.kept = self.kept, None
+        gaze = (left + right) / 2
+        if not np.isnan(gaze[0]):
+            self.half = (left - right) / 2
+            if kept:
+                self.correction = self.correction + gaze - kept[2] - ((left, right)[kept[0]] - kept[1])
+        elif not np.isnan(left[0]) or not np.isnan(right[0]):
+            side = int(np.isnan(left[0]))
+            gaze = right + self.half if side else left - self.half
+            self.kept = side, (left, right)[side], gaze
+        return np.asarray(unit((gaze - self.correction)[None])[0])

@@ -1,5 +1,6 @@
 """The cells that a layout names, as arrays."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -63,21 +64,15 @@ class Cells:
 
     def valid(self, validity: Validity) -> NDArray[np.bool_]:
         cells = self.frame[validity.column]
-        if validity.mask is not None:
-            flags = np.nan_to_num(self.numbers(validity.column), posinf=0, neginf=0).clip(0, 2**53).astype(np.int64)
-            return np.asarray(flags & validity.mask == validity.mask)
-        if validity.at_least is not None:
-            return self.numbers(validity.column) >= validity.at_least
+        if validity.mask is not None or validity.at_least is not None or cells.dtype.is_numeric():
+            return passes(validity, self.numbers(validity.column))
         text = cells.cast(pl.String).str.strip_chars().str.to_lowercase()
-        numbers = to_numbers(text).fill_nan(None)
-        if validity.values:
-            listed = to_numbers(pl.Series(validity.values)).drop_nulls().to_list()
-            valid = text.is_in(validity.values) | numbers.is_in(listed)
-        else:
+        numbers = to_numbers(text)
+        if not validity.values:
             unknown = numbers.is_null() & ~text.is_in(TRUE + FALSE)
             self.table.refuse(text, unknown, self.frame[LINE], "true or false. List the valid values in the layout")
-            valid = text.is_in(TRUE) | (numbers > 0)
-        return valid.fill_null(False).to_numpy()
+        listed = text.is_in(validity.values or TRUE).fill_null(False).to_numpy()
+        return np.asarray(listed | passes(validity, numbers.to_numpy()))
 
     def text(self, name: str) -> NDArray[np.object_]:
         """A column as strings, empty where missing. Equal ones share memory."""
@@ -85,6 +80,17 @@ class Cells:
         distinct = cells.unique()
         words = np.array([restore(word).strip() for word in distinct], dtype=object)
         return np.asarray(words[cells.cast(pl.Enum(distinct)).to_physical().to_numpy()])
+
+
+def passes(validity: Validity, flags: Floats) -> NDArray[np.bool_]:
+    if validity.mask is not None:
+        bits = np.where((flags > 0) & (flags < 2**53), flags, 0).astype(np.int64)
+        return np.asarray(bits & validity.mask == validity.mask)
+    if validity.at_least is not None:
+        return flags >= validity.at_least
+    if validity.values:
+        return np.isin(flags, [float(value) for value in validity.values if re.fullmatch(r"-?\d+(\.\d*)?", value)])
+    return flags > 0
 
 
 def unpack(cells: pl.Series) -> pl.Series:

@@ -132,7 +132,7 @@ def gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, righ
 
     def convert(eye: Eye, source: Cells) -> Floats:
         def piece(rows: slice) -> Floats:
-            direction = _direction(gaze, eye, head, source[rows], poses[rows])
+            direction = eye_direction(gaze, eye, head, source[rows], poses[rows])
             return rotations.unit(direction) if right or gaze.eyes[1:] else direction
 
         return _in_pieces(len(cells), 3, piece)
@@ -141,7 +141,8 @@ def gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, righ
     return binocular.combine(first, convert(gaze.eyes[-1], right or cells)) if right or gaze.eyes[1:] else first
 
 
-def _direction(gaze: Gaze, eye: Eye, head: Head, cells: Cells, poses: Recording) -> Floats:
+def eye_direction(gaze: Gaze, eye: Eye, head: Head, cells: Cells, poses: Recording | None) -> Floats:
+    """One eye's direction in the head's frame. Only gaze in the world needs `poses`."""
     if eye.form == "quaternion":
         turn = rotations.unit(_quaternions(cells, eye.columns, gaze.order, gaze.axes))
         direction = rotations.rotate(turn, rotations.FORWARD)
@@ -153,9 +154,10 @@ def _direction(gaze: Gaze, eye: Eye, head: Head, cells: Cells, poses: Recording)
     lost = ~((size > 1e-9) & (size < np.inf))
     if eye.origin:
         direction = direction - rotations.vectors_to_unity(cells.vectors(eye.origin, 3), gaze.axes)
-    elif eye.form == "point" and gaze.frame == "world" and poses.position is not None:
+    elif eye.form == "point" and gaze.frame == "world" and poses and poses.position is not None:
         direction = direction - poses.position / METRES[head.position_unit]
     if gaze.frame == "world":
+        assert poses is not None
         direction = rotations.into_head(poses.head, direction)
     if eye.form == "point":
         direction = rotations.unit(direction)

@@ -1,0 +1,93 @@
+"""One sample's channels as a head pose or a gaze direction, by the conversions that files go through."""
+
+import bisect
+import math
+from collections import deque
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from headwise.reading import binocular, convert, rotations
+from headwise.reading.cells import Cells, passes
+from headwise.reading.channels import Stream
+from headwise.reading.layout import UNITY_AXES, Columns, Gaze, Head, Validity
+from headwise.reading.table import Table
+from headwise.recording import Floats, Recording
+
+Vector = Sequence[float]
+Pose = tuple[float, Vector, Vector | None]
+
+
+class _Channels(Cells):
+    """One sample, as a table of one row."""
+
+    def __init__(self, stream: Stream, names: Sequence[str]) -> None:
+        super().__init__(Table(f"the stream {stream.name}", stream.labels), pl.DataFrame())
+        self.index = {name: self.table.index(name) for name in names}
+        self.sample: Vector = []
+
+    def getter(self, names: Columns) -> Any:
+        return itemgetter(*(self.index[name] for name in names))
+
+    def vectors(self, names: Columns, size: int) -> Floats:
+        return np.array([[self.sample[self.index[name]] for name in names]], dtype=np.float64)
+
+    def valid(self, validity: Validity) -> NDArray[np.bool_]:
+        return passes(validity, self.vectors((validity.column,), 1)[0])
+
+
+class HeadDecoder:
+    def __init__(self, stream: Stream, head: Head) -> None:
+        self.head = head
+        self.channels = _Channels(stream, [*head.columns, *head.up, *head.position, *_flags(head.valid)])
+        # Channels that need no conversion are only picked, which is many times faster.
+        self.plain = head == Head("quaternion", head.columns, position=head.position, stream=head.stream)
+        self.plain &= len(head.columns) == 4
+        self.rotation = self.channels.getter(head.columns)
+        self.position = self.channels.getter(head.position) if head.position else lambda sample: None
+
+    def __call__(self, sample: Vector) -> tuple[Vector, Vector | None]:
+        if self.plain:
+            return self.rotation(sample), self.position(sample)
+        self.channels.sample = sample
+        with np.errstate(all="ignore"):
+            rotation = convert.head_rotations(self.head, self.channels)
+            position = convert.head_positions(self.head, self.channels)
+        return rotation[0].tolist(), None if position is None else position[0].tolist()
+
+
+class GazeDecoder:
+    def __init__(self, stream: Stream, gaze: Gaze, head: Head) -> None:
+        self.gaze, self.head = gaze, head
+        names = [name for eye in gaze.eyes for name in (*eye.columns, *eye.origin, *_flags(eye.valid))]
+        self.channels, self.combiner = _Channels(stream, names), binocular.Combiner()
+        first = gaze.eyes[0]
+        self.plain = (len(gaze.eyes), first.form, first.valid) == (1, "vector", None)
+        self.plain &= (gaze.frame, gaze.axes) == ("head", UNITY_AXES)
+        self.direction = self.channels.getter(first.columns)
+
+    def __call__(self, sample: Vector, time: float, poses: deque[Pose]) -> Vector:
+        """`poses` are the latest of the head, which gaze in the world needs."""
+        if self.plain:
+            return self.direction(sample)  # type: ignore[no-any-return]
+        self.channels.sample = sample
+        with np.errstate(all="ignore"):
+            pose = _pose_at(poses, time) if self.gaze.frame == "world" else None
+            eyes = [convert.eye_direction(self.gaze, eye, self.head, self.channels, pose) for eye in self.gaze.eyes]
+            direction = self.combiner(*(rotations.unit(eye)[0] for eye in eyes)) if eyes[1:] else eyes[0][0]
+        return direction.tolist()  # type: ignore[no-any-return]
+
+
+def _flags(validity: Validity | None) -> list[str]:
+    return [validity.column] if validity else []
+
+
+def _pose_at(poses: deque[Pose], time: float) -> Recording:
+    later = min(bisect.bisect_left(poses, time, key=itemgetter(0)), len(poses) - 1)
+    times, turns, places = zip(poses[max(later - 1, 0)], poses[later], strict=True)
+    rotation = rotations.between(np.array(times), np.array(turns), np.array([time]))
+    return Recording([time], rotation, position=[places[1] or [math.nan] * 3])

@@ -1,0 +1,40 @@
+"""The streams that carry the results."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from headwise._classifier import STATES
+from headwise.classification import Sample
+from headwise.live import lsl
+
+CODES = {state: code for code, state in enumerate(STATES)}
+
+
+class Outlets:
+    """NAME.State has a sample for each head pose, NAME.Changes marks each new state, and NAME.Events each movement."""
+
+    def __init__(self, name: str, settings: Mapping[str, Any]) -> None:
+        channels = [
+            {"label": "state", "type": "State", "unit": "code"},
+            {"label": "p_gesture", "type": "Probability", "unit": "normalized"},
+            {"label": "speed", "type": "Speed", "unit": "degrees/s"},
+        ]
+        details: dict[str, Mapping[str, object]] = {"settings": settings, "states": CODES}
+        self.states = lsl.outlet(f"{name}.State", "HeadState", channels, role="states", details=details)
+        self.changes = lsl.outlet(f"{name}.Changes", "Markers", [{"label": "state"}], role="events", details=details)
+        self.events = lsl.outlet(f"{name}.Events", "Markers", [{"label": "json"}], role="events", details=details)
+        self.state = ""
+
+    def publish(self, sample: Sample, time: float) -> None:
+        self.states.push_sample((CODES[sample.state], sample.p_gesture, sample.speed), time)
+        if sample.state != self.state:
+            self.state = sample.state
+            self.changes.push_sample([sample.state], time)
+
+    def publish_event(self, event: Mapping[str, Any]) -> None:
+        """Its timestamp is its onset, which LSL carries between clocks as a number in the text would not be."""
+        said = {key: value for key, value in event.items() if key not in ("onset", "source_time")}
+        self.events.push_sample(
+            [json.dumps({key: it if it == it else None for key, it in said.items()})], event["onset"]
+        )
