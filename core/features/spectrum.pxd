@@ -8,6 +8,7 @@ from core.maths cimport PI, exp, log, sine_cosine
 
 cdef extern from *:
     const float SILENCE "1e-12f"  # a power below any tracker's resolution
+    const float LEAST_SHARE "1e-12f"  # keeps logarithms finite; as a share, it suits degrees and metres alike
     const double ROLLOFF_SHARE "0.85"
 
 cdef enum:
@@ -81,9 +82,9 @@ cdef inline void measure(Spectrum* spectrum, const Twiddles* twiddles, Values* o
     # One logarithm a bin serves both entropy and flatness.
     cdef float per_energy = <float>1 / energy
     for k in range(BINS):
-        logs[k] = log((power[k] + SILENCE) * per_energy)
+        logs[k] = log(power[k] * per_energy + LEAST_SHARE)
         weighted[k] = power[k] * logs[k]
     for k in range(bins, BINS):
         logs[k] = 0
     out.entropy = -total(weighted) * per_energy / log(bins)
-    out.flatness = exp(total(logs) / bins) * energy / (energy / bins + SILENCE)
+    out.flatness = exp(total(logs) / bins) * bins
