@@ -31,9 +31,9 @@ def act(person: Person, seconds: float, activities: Mapping[Activity, float]) ->
 
 
 def somewhere(person: Person, distance: float) -> Floats:
-    """A target about this far from the gaze, and within a comfortable range."""
+    """A target about this far from the gaze, and not too far up or down."""
     step = distance * unit(person.rng.uniform(0, 360)) * [1.1, 0.7]
-    limit = np.array([100, 35])
+    limit = np.array([np.inf, 35])
     return np.asarray(np.clip(person.gaze + np.where(np.abs(person.gaze + step) > limit, -step, step), -limit, limit))
 
 
@@ -64,7 +64,7 @@ def look_to_and_fro(person: Person) -> None:
     rng = person.rng
     direction = rng.choice([0, 0, 0, 90, rng.uniform(0, 180)])
     half = log_uniform(rng, 4, 85 if direction == 0 else 28) * unit(direction)
-    centre = np.clip(person.head, [-30, -5], [30, 5])
+    centre = np.clip(person.head, [-np.inf, -5], [np.inf, 5])
     share = max(rng.uniform(0.05, 1), 1 - 30 / float(np.linalg.norm(half)))
     dwell, delay = log_uniform(rng, 0.3, 1.5), rng.uniform(-0.22, 0.08)
     for shift in range(rng.integers(2, 14)):

@@ -119,7 +119,8 @@ class Person:
         if seconds is None:
             seconds = (0.3 + 0.06 * np.hypot(right, up) ** 0.55) / self.habits.pace * self.rng.lognormal(0, 0.22)
         reach = minimum_jerk(seconds, self.rng.uniform(0.65, 1.15))
-        return np.outer(reach, [right, up]) + np.outer(reach * (1 - reach) * self.rng.normal(0, 0.2), [-up, right])
+        bow = reach * (1 - reach) * self.rng.normal(0, 0.2)
+        return np.column_stack([reach * right - bow * up, reach * up + bow * right])
 
     def look(self, target: ArrayLike, head_to: ArrayLike | None = None, head_delay: float | None = None) -> Span | None:
         """Shift gaze, with the head if it is far enough. `time` moves on to when gaze lands; the head may go on."""
@@ -211,7 +212,7 @@ class Person:
         samples = round(self.time * RATE) + 1
         head, gaze = _add_up(self._head_moves, samples, 3), _add_up(self._gaze_moves, samples, 2)
         unmeant = sum(wander(rng, samples, 3, seconds) * size for seconds, size in [(0.1, 0.15), (0.4, 1), (1.5, 2)])
-        head += habits.sway * unmeant * [1, 1, 5 * habits.roll]
+        head += habits.sway * unmeant * np.array([1, 1, 5 * habits.roll])
         if sway is not None:
             head += np.resize(np.concatenate([sway, sway[::-1]]), head.shape)
         gaze += habits.drift * (wander(rng, samples, 2, 0.3) * 0.4 + wander(rng, samples, 2, 1.2))

@@ -43,7 +43,7 @@ def wander(rng: np.random.Generator, samples: int, axes: int, seconds: float) ->
     knots = rng.normal(size=(samples // max(int(seconds * RATE), 1) + 5, axes)) * 1.4
     i, t = place.astype(int), (place % 1)[:, None]
     weights = (1 - t) ** 3, 3 * t**3 - 6 * t**2 + 4, -3 * t**3 + 3 * t**2 + 3 * t + 1, t**3  # a cubic B-spline
-    return np.sum([weight * knots[i + k] for k, weight in enumerate(weights)], axis=0) / 6
+    return np.asarray(sum(weight * knots[i + k] for k, weight in enumerate(weights)) / 6)
 
 
 def resample(values: Floats, rows: Floats) -> Floats:
@@ -60,7 +60,7 @@ def to_direction(angles: Floats) -> Floats:
 
 def to_angles(direction: Floats) -> Floats:
     x, y, z = direction.T
-    return np.degrees(np.column_stack([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))]))
+    return np.column_stack([np.degrees(np.arctan2(x, z)), np.degrees(np.arctan2(y, np.hypot(x, z)))])
 
 
 def to_quaternion(angles: Floats) -> Floats:

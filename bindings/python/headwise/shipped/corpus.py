@@ -1,0 +1,94 @@
+"""Labelled recordings for the shipped model: real viewing, real nods and simulated behaviour, spliced together.
+
+Every class goes through the same simulated devices, so that the model cannot learn where a sample came from.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from headwise.recording import Floats, Recording
+from headwise.shipped.sources import Sources, Viewing
+from headwise.simulation import Device, Person, natural
+from headwise.simulation.shapes import RATE, log_uniform, minimum_jerk, resample
+
+
+def recordings(sources: Sources, count: int, seed: int) -> Iterator[Recording]:
+    """The real viewing as it was recorded, then `count` made-up recordings of under a minute."""
+    for viewing in sources.viewings:
+        yield viewing.recording
+    for number in range(count):
+        yield compose(sources, np.random.default_rng([seed, number]))
+
+
+def compose(sources: Sources, rng: np.random.Generator) -> Recording:
+    viewing = sources.viewings[rng.integers(len(sources.viewings))]
+    # Scaled down and slowed, people who walk pass for people who sit.
+    size, stretch = (1.0, 1.0) if rng.uniform() < 0.4 else (log_uniform(rng, 0.25, 1.1), log_uniform(rng, 0.8, 1.7))
+    activities = {activity: weight * rng.lognormal(0, 0.8) for activity, weight in natural.ACTIVITIES.items()}
+    activities[partial(replay_nods, sources.nods_and_shakes)] = rng.lognormal(0, 0.8)
+    activities[partial(replay_viewing, viewing, size, stretch)] = rng.choice([0, 2, 15])
+
+    person = Person(rng)
+    natural.act(person, rng.uniform(10, 60), activities)
+    sway = None
+    if rng.uniform() < 0.25:
+        sway = sources.sways[rng.integers(len(sources.sways))]
+        sway = sway[rng.integers(len(sway) // 2) :]
+        sway = sway / sway.std() * log_uniform(rng, 0.05, 0.7)
+    performance = person.perform(sway)
+    device = Device.random(rng)
+    if rng.uniform() < 0.4:
+        noise = np.resize(viewing.noise, performance.eye.shape) * rng.uniform(0.5, 1.3)
+        performance = performance._replace(eye=performance.eye + noise)
+        device = replace(device, eye_noise=device.eye_noise / 3, eye_wobble=device.eye_wobble / 2)
+    # A stream can begin in the middle of anything.
+    return device.record(performance, rng)[int(rng.uniform(0, 3) * device.rate) :]
+
+
+def replay_viewing(viewing: Viewing, size: float, stretch: float, person: Person) -> None:
+    rng = person.rng
+    rows = _calm_stretch(viewing.head, rng, rng.uniform(2, 10))
+    mirror = rng.choice([-1, 1])
+    rows = np.arange(rows[0], rows[1], 1 / stretch)
+    head = resample(viewing.head[int(rows[0]) : int(rows[-1]) + 2], rows - rows[0]) * size * [mirror, 1, mirror]
+    gaze = resample(viewing.gaze[int(rows[0]) : int(rows[-1]) + 2], rows - rows[0]) * size * [mirror, 1]
+    start = np.array([person.head[0] + rng.normal(0, 5), head[0, 1]])
+    person.look(start + gaze[0] - head[0, :2], start)
+    person.wait(rng.uniform(0.1, 0.4))
+    path = _from_rest(head, 0.3)
+    path[:, 2] -= np.linspace(0, path[-1, 2], len(path))
+    person.move_gaze(person.time, gaze - gaze[0])
+    person.time = person.move_head(person.time, path, "head_gaze")[1]
+
+
+def replay_nods(sources: Sequence[Floats], person: Person) -> None:
+    rng, slip = person.rng, natural.prepare(person)
+    source = sources[rng.integers(len(sources))]
+    start, end = _calm_stretch(source, rng, rng.uniform(0.8, 3))
+    path = _from_rest(source[start:end], 0.08) * rng.choice([-1, 1], 3)
+    reach = np.abs(path[:, :2]).max()
+    if reach > 2:
+        person.gesture(path * min(rng.uniform(0.4, 1.2), 25 / reach), slip)
+        person.wait(log_uniform(rng, 0.1, 1.5))
+
+
+def _calm_stretch(head: Floats, rng: np.random.Generator, seconds: float) -> tuple[int, int]:
+    """Rows about this far apart, at both of which the head is slow."""
+    reach, length = int(min(seconds / 3, 1) * RATE), int(seconds * RATE)
+    start = int(rng.integers(len(head) - length - reach - 2))
+    first, last = (
+        row + int(np.linalg.norm(np.diff(head[row : row + reach, :2], axis=0), axis=1).argmin())
+        for row in (start, start + length)
+    )
+    return first, last
+
+
+def _from_rest(head: Floats, seconds: float) -> Floats:
+    """The same movement as a path from zero, eased in and out."""
+    steps, ease = np.diff(head, axis=0, prepend=head[:1]), minimum_jerk(seconds)[:, None]
+    steps[: len(ease)] *= ease
+    steps[-len(ease) :] *= ease[::-1]
+    return np.cumsum(steps, axis=0)
