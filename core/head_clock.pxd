@@ -3,7 +3,7 @@
 Call `push` with each pose, then `next_step` until it returns false. Zeroed memory is a stopped clock.
 """
 
-from libc.math cimport sqrt
+from libc.math cimport fabs, sqrt
 from libc.stdint cimport int64_t
 
 from core.geometry cimport (
@@ -41,7 +41,7 @@ cdef struct HeadClock:
     Quaternion pushed, stepped
     Vector position, velocity
     Vector last_turn  # between the last two poses, even if it was a jump
-    double speed
+    double last_interval  # that the last turn took; 0 if it was a jump
     int64_t index
 
 
@@ -56,18 +56,32 @@ cdef inline Verdict restart(HeadClock* clock, double time, Quaternion rotation) 
     clock.resting = False
     clock.origin = time
     clock.earlier_time = -STEP
-    clock.later_time = clock.speed = 0
+    clock.later_time = clock.last_interval = 0
     clock.index = 0
     clock.earlier = clock.later = clock.stepped = rotation
     clock.velocity = Vector(0, 0, 0)
     return RESTARTED
 
 
-cdef inline bint is_jump(HeadClock* clock, Vector turn, double angle, double interval) noexcept nogil:
+cdef inline double last_speed(const HeadClock* clock) noexcept nogil:
+    return norm(clock.last_turn) / max(clock.last_interval, 0.004) if clock.last_interval else 0.0
+
+
+cdef inline double to_unit(double size) noexcept nogil:
+    """1 / sqrt(size). Nearly every size is close to 1, where a series is as good and much faster."""
+    cdef double excess = size - 1
+    if fabs(excess) < 1e-3:
+        return (1 - 0.5 * excess) + excess * excess * (0.375 - 0.3125 * excess)
+    return 1 / sqrt(size)
+
+
+cdef inline bint is_jump(HeadClock* clock, Vector turn, double interval) noexcept nogil:
     """Whether no neck could have made this turn: a recentre or a snap turn."""
+    if dot(turn, turn) < 4:  # the usual case, settled without a root or a division
+        return False
     # Poses can arrive in bursts, so a short interval is taken as a whole frame.
-    cdef double frame = max(interval, 0.011)
-    if angle < 2 + 2.5 * clock.speed * frame + 4000 * frame * frame:
+    cdef double frame = max(interval, 0.011), angle = norm(turn)
+    if angle < 2 + 2.5 * last_speed(clock) * frame + 4000 * frame * frame:
         return False
     # A turn that carries on from the one before is an abrupt start after all.
     return angle > 1000 * frame or dot(turn, clock.last_turn) < 0.4 * angle * angle
@@ -105,20 +119,19 @@ cdef inline Verdict push(HeadClock* clock, double time, const double* xyzw, cons
         and rotation.z == clock.pushed.z and rotation.w == clock.pushed.w
     )
     # A fast head cannot stop dead, so its repeats are doubted for longer.
-    if repeated and not broken and not clock.resting and interval < (0.123 if clock.speed > 20 else 0.053):
+    if repeated and not broken and not clock.resting and interval < (0.123 if last_speed(clock) > 20 else 0.053):
         return CONTINUED
     clock.resting = repeated
     clock.pushed = rotation
-    rotation = scale_quaternion(rotation, 1 / sqrt(size))
+    rotation = scale_quaternion(rotation, to_unit(size))
 
     cdef Vector turn = small_turn(clock.later, rotation)
-    cdef double angle = norm(turn)
-    cdef bint jumped = not broken and is_jump(clock, turn, angle, interval)
+    cdef bint jumped = not broken and is_jump(clock, turn, interval)
     clock.last_turn = Vector(0, 0, 0) if broken else turn
     follow_position(clock, position, interval)
     if broken or jumped:
         return restart(clock, time, rotation)
-    clock.speed = angle / max(interval, 0.004)
+    clock.last_interval = interval
     clock.earlier, clock.earlier_time = clock.later, clock.later_time
     clock.later, clock.later_time = rotation, time - clock.origin
     return CONTINUED
