@@ -1,15 +1,18 @@
 # The functions of bindings/c/headwise_detectors.h.
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uintptr_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from core cimport geometry, maths
-from core.detectors cimport bmat, interface
+from core.abi_types cimport HW_BAD_ARGUMENT, HW_BAD_MEMORY, HW_OK
+from core.detectors cimport bmat, interface, tree_file
 from core.detectors cimport detector as engine
 from core.detectors cimport settings as rules
-from core.detectors.interface cimport HW_BAD_ARGUMENT, HW_BAD_MEMORY, HW_OK, hw_detector, hw_motion, hw_movement
+from core.detectors.interface cimport hw_detector, hw_motion, hw_movement
 from core.detectors.movements cimport QUEUE
 from core.detectors.trace cimport slot, time_of
+from core.detectors.tree cimport movement_tree_header
+from core.forest cimport Forest
 
 cdef enum:
     DETECTOR_SEAL = 0x48574454
@@ -31,17 +34,30 @@ cdef public int32_t hw_detector_init(
     hw_detector* detector, uint32_t size, int32_t method, const uint8_t* tree, uint32_t tree_size
 ) noexcept nogil:
     cdef engine.Detector* self = <engine.Detector*>detector
-    cdef int setting
-    if detector == NULL or not interface.HW_SVT <= method <= interface.HW_DIZCO or tree != NULL:
+    cdef double settings[rules.SETTINGS]
+    cdef Forest forest = Forest(NULL, 0, 0, 0)
+    cdef int32_t setting, status
+    if detector == NULL or not interface.HW_SVT <= method <= interface.HW_TREE:
+        return HW_BAD_ARGUMENT
+    if tree != NULL and method != interface.HW_TREE:
         return HW_BAD_ARGUMENT
     if size < sizeof(engine.Detector) or <uintptr_t>detector % 8:
         return HW_BAD_MEMORY
+    for setting in range(rules.SETTINGS):
+        settings[setting] = rules.rule(method, setting).initial
+    if tree != NULL:
+        status = tree_file.load(&forest, settings, tree, tree_size)
+        if status != HW_OK:
+            return status
+    elif method == interface.HW_TREE:
+        tree_file.adopt_settings(settings, <const tree_file.TreeHeader*>movement_tree_header)
+
     memset(self, 0, sizeof(engine.Detector))
     self.seal = DETECTOR_SEAL
     self.method = method
     self.movements.reports_onsets = True
-    for setting in range(rules.SETTINGS):
-        self.settings[setting] = rules.rule(method, setting).initial
+    self.tree.forest = forest
+    memcpy(self.settings, settings, sizeof(settings))
     engine.configure(self)
     return HW_OK
 

@@ -70,6 +70,8 @@ cdef inline void advance(Detector* detector) noexcept nogil:
         detector.judged = chen_walton.judge(&detector.chen_walton, movements, trace, first)
     elif detector.method == HW_DIZCO:
         detector.judged = dizco.judge(&detector.dizco, movements, trace, first)
+    else:
+        detector.judged = tree.judge(&detector.tree, detector.settings, movements, trace, first)
     keep_up(movements, trace, detector.judged)
 
 

@@ -1,10 +1,24 @@
 """The decision tree: judges each step by its smoothed speed and the head's angle from a forward direction."""
 
-from core.detectors.interface cimport HW_FORWARD_AZIMUTH, HW_FORWARD_ELEVATION
-from core.geometry cimport Point, Quaternion, Vector, cross, dot, fick, forward, norm
-from core.maths cimport DEGREES, atan2_degrees, finite, sine_cosine
+from libc.math cimport fabs, sqrt
+from libc.stdint cimport int64_t, uint32_t
+
+from core.detectors.interface cimport HW_FORWARD_AZIMUTH, HW_FORWARD_ELEVATION, HW_THRESHOLD
+from core.detectors.movements cimport Movements, follow
+from core.detectors.trace cimport Trace, slot
+from core.forest cimport Forest, margin
+from core.geometry cimport Point, Quaternion, Vector, dot, fick, forward
+from core.maths cimport DEGREES, finite, sine_cosine
+
+cdef extern from "shipped/movement_tree.c" nogil:
+    const uint32_t movement_tree_header[]
+    float movement_tree(const float* inputs) noexcept
+
+cdef enum:
+    RUN = 32
 
 cdef struct Tree:
+    Forest forest  # its leaves hold the probability of moving; empty for the shipped tree, which is compiled in
     bint has_first_pose
     Point first_pose, angles
     Vector ahead
@@ -28,5 +42,28 @@ cdef inline void restart(Tree* method, const double* settings, Quaternion rotati
 
 
 cdef inline double angle_from_ahead(const Tree* method, Quaternion rotation) noexcept nogil:
-    cdef Vector facing = forward(rotation)
-    return atan2_degrees(norm(cross(facing, method.ahead)), dot(facing, method.ahead))
+    """The arc cosine is Abramowitz and Stegun's 4.4.46: within 2e-6 degrees, and with no division."""
+    cdef double cosine = dot(forward(rotation), method.ahead), x = min(fabs(cosine), 1.0), x2 = x * x
+    cdef double low = 1.5707963050 - 0.2145988016 * x + x2 * (0.0889789874 - 0.0501743046 * x)
+    cdef double high = 0.0308918810 - 0.0170881256 * x + x2 * (0.0066700901 - 0.0012624911 * x)
+    cdef double angle = DEGREES * sqrt(1 - x) * (low + x2 * x2 * high)
+    return angle if cosine >= 0 else 180 - angle
+
+
+cdef inline int64_t judge(
+    const Tree* method, const double* settings, Movements* movements, const Trace* trace, int64_t first
+) noexcept nogil:
+    # The inputs are worked out ahead of the walks, so that a wrongly guessed branch does not hold them up.
+    cdef float inputs[RUN][2]
+    cdef float probability
+    cdef int64_t step, count
+    while first < trace.ready:
+        count = min(trace.ready - first, <int64_t>RUN)
+        for step in range(count):
+            inputs[step][0] = <float>trace.smoothed[slot(first + step)]
+            inputs[step][1] = <float>angle_from_ahead(method, trace.rotation[slot(first + step)])
+        for step in range(count):
+            probability = margin(&method.forest, inputs[step]) if method.forest.trees else movement_tree(inputs[step])
+            follow(movements, trace, first + step, probability > settings[HW_THRESHOLD])
+        first += count
+    return trace.ready

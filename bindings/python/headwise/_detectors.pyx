@@ -24,19 +24,19 @@ cdef class Core:
 
     cdef hw_detector* handle
     cdef engine.Detector* state
-    cdef bytes tree_file  # read in place
+    cdef bytes model  # read in place
     cdef readonly int status
 
-    def __cinit__(self, int method, bytes tree_file=None, bint reports_onsets=True):
+    def __cinit__(self, int method, bytes model=None, bint reports_onsets=True):
         cdef const uint8_t* data = NULL
         self.handle = <hw_detector*>PyMem_Malloc(hw_detector_size())
         if self.handle == NULL:
             raise MemoryError
         self.state = <engine.Detector*>self.handle
-        self.tree_file = tree_file
-        if tree_file is not None:
-            data = tree_file
-        self.status = hw_detector_init(self.handle, hw_detector_size(), method, data, len(tree_file or b""))
+        self.model = model
+        if model is not None:
+            data = model
+        self.status = hw_detector_init(self.handle, hw_detector_size(), method, data, len(model or b""))
         self.state.movements.reports_onsets = reports_onsets
 
     def __dealloc__(self):

@@ -23,7 +23,7 @@ def step_rows(recording: Recording, **settings: Any) -> Floats:
     """`steps` as one array."""
     parts, segments = [], 0.0
     for _, rows in participants(recording):
-        found = make_core("svt", settings).steps(recording.time[rows], recording.head[rows])
+        found = make_core("tree", settings).steps(recording.time[rows], recording.head[rows])
         part = np.frombuffer(found).reshape(-1, len(STEP_COLUMNS))
         part[:, 0] -= recording.start
         part[:, -1] += segments

@@ -9,10 +9,11 @@ import numpy as np
 import polars as pl
 
 from headwise import outputs
-from headwise.analysis.spans import spans_of, union
+from headwise.analysis.spans import spans_of, spans_of_rows, union
+from headwise.detection.runs import runs
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
-from headwise.recording import Floats
+from headwise.recording import Floats, Recording
 
 ENDING = "_events.tsv"
 
@@ -61,6 +62,14 @@ def read_labels(path: StrPath) -> Labels:
     if not np.isfinite(spans).all():
         raise HeadwiseError(f'{outputs.sidecar_path(path)}: "rated" must be a list of [start, stop] in seconds')
     return Labels(events, union(spans))
+
+
+def labels_from_column(recording: Recording) -> Labels:
+    """The runs of a recording's `label` column, as a simulation fills it."""
+    found = [(name, rows) for name, rows in runs(recording, "label") if name]
+    onset, offset = spans_of_rows(recording, (rows for _, rows in found)).T
+    kinds = pl.Series([name for name, _ in found], dtype=pl.String)
+    return Labels(pl.DataFrame({"onset": onset, "duration": offset - onset, "trial_type": kinds}))
 
 
 def write_labels(path: StrPath, labels: Labels, **settings: object) -> None:

@@ -35,10 +35,7 @@ def score(
     study: Study, methods: Iterable[str] | Mapping[str, Mapping[str, Any]] = METHODS, *, min_overlap: float = 0.5
 ) -> Scores:
     """Compare detectors with the raters and with each other. `methods` are names, or settings by name."""
-    found = {}
-    for method, settings in with_settings(methods).items():
-        movements = {session: study.detect(session, method, settings) for session in study.sessions}
-        found[method] = {block: movements[block.session] for block in study.blocks}
+    found = {method: study.detect_all(method, settings) for method, settings in with_settings(methods).items()}
     return score_found(study, found, min_overlap)
 
 

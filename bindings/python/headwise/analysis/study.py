@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from os import PathLike
 from typing import Any
 
 from headwise import batch
@@ -15,10 +15,14 @@ from headwise.detection import baseline, detect
 from headwise.detection.runs import participants, runs, trials
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
-from headwise.reading import ReadingWarning, read
+from headwise.reading import read
 from headwise.recording import Floats, Recording
 
 NO_CONDITION = "all"
+
+
+class StudyWarning(UserWarning):
+    """Part of a study was left out, or a result deserves a look."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ class Study:
                 sessions = _sessions(recording, labels, f"{recording.name} ({number})")
                 self.sessions += sessions
             if self.has_labels and not (labels and any(session.blocks for session in sessions)):
-                warnings.warn(f"{recording.name} is left out: none of it is rated", ReadingWarning, stacklevel=2)
+                warnings.warn(f"{recording.name} is left out: none of it is rated", StudyWarning, stacklevel=2)
         self.blocks = [block for session in self.sessions for block in session.blocks]
         if not self.blocks:
             raise HeadwiseError("no head pose lies in a rated span" if self.has_labels else "there are no head poses")
@@ -86,7 +90,7 @@ class Study:
     @classmethod
     def read(cls, paths: StrPath | Sequence[StrPath], layout: StrPath | None = None) -> "Study":
         """Read recordings, or folders of them, with the labels that lie beside them."""
-        files = batch.find([paths] if isinstance(paths, str | Path) else paths)  # type: ignore[arg-type]
+        files = batch.find([paths] if isinstance(paths, str | PathLike) else paths)
         return cls((read(file, layout), find_labels(file)) for file in files)
 
     @property
@@ -99,6 +103,15 @@ class Study:
             if block.condition == condition:
                 found.setdefault(block.session.participant, []).append(block)
         return found
+
+    def require_labels(self) -> None:
+        if not self.has_labels:
+            raise HeadwiseError("no recording has labels beside it, as NAME_rater-RATER_events.tsv. Use headwise label")
+
+    def detect_all(self, method: str, settings: Mapping[str, Any]) -> dict[Block, Floats]:
+        """For each block, all the movements of its session."""
+        found = {session: self.detect(session, method, settings) for session in self.sessions if session.blocks}
+        return {block: found[block.session] for block in self.blocks}
 
     def detect(self, session: Session, method: str, settings: Mapping[str, Any]) -> Floats:
         """A session's movements, with BMAT's baseline pooled over all of the participant's sessions."""

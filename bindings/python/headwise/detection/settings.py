@@ -20,6 +20,7 @@ SETTINGS = (
     *("forward_azimuth", "forward_elevation", "rest_speed"),
 )
 BASELINE = tuple(name for name in SETTINGS if name.startswith(("mean_", "deviation_")))
+LARGEST_TREE = 2**24  # bytes
 LEARNT = (*BASELINE, "forward_azimuth", "forward_elevation")
 
 
@@ -37,8 +38,7 @@ def make_core(method: str, settings: Mapping[str, Any], *, reports_onsets: bool 
     preset, model = given.pop("preset", None), given.pop("model", None)
     if model is not None and method != "tree":
         raise HeadwiseError(f"{method} takes no model: only the tree does")
-    tree_file = model if model is None or isinstance(model, bytes) else Path(model).read_bytes()
-    core = Core(METHODS.index(method), tree_file, reports_onsets)
+    core = Core(METHODS.index(method), _tree_file(model), reports_onsets)
     if core.status:
         fault = "was made by a later release" if core.status == -4 else "is damaged, or is not a tree from headwise fit"
         raise HeadwiseError(f"{'the model' if isinstance(model, bytes) else model} {fault}")
@@ -50,6 +50,16 @@ def make_core(method: str, settings: Mapping[str, Any], *, reports_onsets: bool 
     for name, value in given.items():
         _set(core, method, name, value)
     return core
+
+
+def _tree_file(model: Any) -> bytes | None:
+    if model is None or isinstance(model, bytes):
+        return model
+    try:
+        with Path(model).open("rb") as file:
+            return file.read(LARGEST_TREE)
+    except OSError as error:
+        raise HeadwiseError(f"{model}: {error.strerror}") from None
 
 
 def _set(core: Core, method: str, name: str, value: Any) -> None:

@@ -1,0 +1,128 @@
+"""Fits the decision tree with scikit-learn, and packs it for the core."""
+
+import struct
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from headwise import outputs
+from headwise.analysis.kinematics import STEP, STEP_COLUMNS, step_rows
+from headwise.analysis.spans import NOTHING, clip, inside, union
+from headwise.analysis.study import Block, Study
+from headwise.detection import settings_of
+from headwise.errors import HeadwiseError, require
+from headwise.forest import Forest, Tree
+from headwise.recording import Floats
+
+FOLDS = 5
+INPUTS = [STEP_COLUMNS.index(name) for name in ("smoothed_speed", "angle")]
+_PREFACE = struct.Struct("<4sII")  # with _HEADER, core/detectors/tree_file.pxd's TreeHeader
+_HEADER = struct.Struct("<5I")
+
+
+class TooFewExamples(HeadwiseError):
+    pass
+
+
+@dataclass(frozen=True)
+class FittedTree:
+    """
+    Attributes:
+        forest: One tree, whose leaves hold the probability of moving.
+        settings: Those that it was fitted with, and the shortest movement to keep.
+        accuracy: The share of steps that five-fold validation got right, before short movements were dropped.
+    """
+
+    forest: Forest
+    settings: Mapping[str, Any]
+    accuracy: float = np.nan
+
+    def to_bytes(self) -> bytes:
+        times = (round(self.settings[name] * 1e6) for name in ("min_duration", "velocity_window", "smoothing_window"))
+        body = _HEADER.pack(len(self.forest.nodes), *times, int(self.settings["smoothing_order"]))
+        body += self.forest.nodes.tobytes()
+        return _PREFACE.pack(b"HWDT", 1, zlib.adler32(body)) + body
+
+    def save(self, path: outputs.StrPath) -> None:
+        with outputs.atomic(path) as temporary:
+            temporary.write_bytes(self.to_bytes())
+
+
+def classifier(max_depth: int = 10, **options: Any) -> Any:
+    """A decision tree, as the forest of one that Treelite can read."""
+    return require("sklearn.ensemble", "train").RandomForestClassifier(
+        1, criterion="gini", max_depth=max_depth, bootstrap=False, max_features=None, random_state=0, **options
+    )
+
+
+def flatten(fitted: Any) -> Forest:
+    if len(fitted.classes_) < 2:
+        raise TooFewExamples("a tree needs both moving and still time among what is rated")
+    tree = require("treelite.sklearn", "train").import_model(fitted).get_tree_accessor(0)
+    left, right, inputs, limits = map(tree.get_field, ("cleft", "cright", "split_index", "threshold"))
+    # scikit-learn sends a float32 left if it is at most a float64; the core, if it is below a float32.
+    rounded = limits.astype(np.float32)
+    above = np.where(rounded > limits, rounded, np.nextafter(rounded, np.float32(np.inf)))
+    moving = tree.get_field("leaf_vector")[(tree.get_field("leaf_vector_begin") + 1) * (left < 0)]
+    return Forest.from_trees([Tree(left, right, inputs, above, np.zeros(len(left), int), moving)])
+
+
+class Examples:
+    """The rated steps of some blocks, once for each rater. A fold is a run of time, since neighbours are alike."""
+
+    def __init__(self, blocks: Sequence[Block], settings: Mapping[str, Any]) -> None:
+        inputs, moving, places, passed = [], [], [], 0
+        self._times: dict[Block, tuple[int, Floats]] = {}
+        for block in blocks:
+            rows = step_rows(block.session.recording, **settings) if settings else block.session.steps
+            rows = rows[inside(rows[:, 0], block.covered)]
+            for rating in block.raters.values():
+                rated = np.flatnonzero(inside(rows[:, 0], rating.covered))
+                inputs.append(rows[:, INPUTS][rated])
+                moving.append(inside(rows[rated, 0], rating.movements))
+                places.append(passed + rated)
+            self._times[block] = passed, rows[:, 0].copy()
+            passed += len(rows)
+        self.inputs, self.moving = np.vstack(inputs).astype(np.float32), np.concatenate(moving)
+        self._steps = max(passed, 1)
+        self.folds = np.concatenate(places) * FOLDS // self._steps
+        lengths = np.vstack([NOTHING, *(it.movements for block in blocks for it in block.raters.values())])
+        shortest = min(float(np.diff(lengths).mean()) / 2, 10) if len(lengths) else 0
+        self.settings = settings_of("tree", **{"min_duration": shortest, **settings})
+
+    def fit(self, held_out: int | None = None, **options: Any) -> tuple[FittedTree, int]:
+        """Returns the tree, and how many of the held-out fold's steps it gets right."""
+        kept = self.folds != held_out
+        if not kept.any():
+            raise TooFewExamples("too little is rated to fit a tree")
+        fitted = classifier(**options).fit(self.inputs[kept], self.moving[kept])
+        right = 0 if kept.all() else int((fitted.predict(self.inputs[~kept]) == self.moving[~kept]).sum())
+        return FittedTree(flatten(fitted), self.settings), right
+
+    def span_of(self, fold: int, block: Block) -> Floats:
+        passed, times = self._times[block]
+        held = times[(passed + np.arange(len(times))) * FOLDS // self._steps == fold]
+        return np.array([[held[0], held[-1] + STEP]]) if len(held) else NOTHING
+
+
+def fit_tree(study: Study, *, max_depth: int = 10, **settings: Any) -> FittedTree:
+    """Fit one tree to all that is rated. `settings` are the detector's, such as `smoothing_window`."""
+    study.require_labels()
+    examples = Examples(study.blocks, settings)
+    right = sum(examples.fit(fold, max_depth=max_depth)[1] for fold in range(FOLDS))
+    return FittedTree(examples.fit(max_depth=max_depth)[0].forest, examples.settings, right / len(examples.moving))
+
+
+def held_out_movements(study: Study, blocks: Sequence[Block], settings: Mapping[str, Any]) -> dict[Block, Floats]:
+    """The movements in each fold of the blocks, found in the core by a tree that was fitted to the other four."""
+    examples = Examples(blocks, settings)
+    found: dict[Block, list[Floats]] = {block: [] for block in blocks}
+    for fold in range(FOLDS):
+        model = examples.fit(fold)[0].to_bytes()
+        for block, parts in found.items():
+            if len(span := examples.span_of(fold, block)):
+                parts.append(clip(study.detect(block.session, "tree", {**settings, "model": model}), span))
+    return {block: union(*parts) for block, parts in found.items()}

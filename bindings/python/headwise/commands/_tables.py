@@ -1,0 +1,95 @@
+"""What score and fit share: reading a study, and printing and writing its tables."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from headwise.commands import _files
+from headwise.errors import HeadwiseError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from headwise.analysis import Study
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="recordings, or folders of them, with their labels")
+    parser.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="write every table there as TSV")
+    parser.add_argument("--layout", help="a built-in layout's name or a TOML file (default: by the file's header)")
+    parser.add_argument(
+        "--min-overlap",
+        type=float,
+        default=0.5,
+        metavar="SHARE",
+        help="for event F1, the least that a pair shares of the time that either covers (default: %(default)s)",
+    )
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Prints warnings without the line of code that raised them."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(
+            _files.printable(f"headwise: warning: {message}"), file=sys.stderr
+        )
+        yield
+
+
+def find_files(options: argparse.Namespace, tables: list[str], *others: Path | None) -> list[Path]:
+    """The recordings, once it is clear that none of them is among the `tables` and `others` to be written."""
+    from headwise import batch, outputs
+
+    if not 0 <= options.min_overlap <= 1:
+        raise HeadwiseError("--min-overlap must be from 0 to 1")
+    if options.output and options.output.exists() and not options.output.is_dir():
+        raise HeadwiseError(f"the tables go to a folder, and {options.output} is a file")
+    files = batch.find(options.files)
+    targets = [options.output / f"{name}.tsv" for name in tables if options.output]
+    outputs.check_targets([*targets, *others], files)
+    return files
+
+
+def introduce(study: "Study") -> None:
+    people = {block.session.participant for block in study.blocks}
+    raters = sorted({rater for block in study.blocks for rater in block.raters})
+    minutes = sum((block.covered[:, 1] - block.covered[:, 0]).sum() for block in study.blocks) / 60
+    labels = f"rated by {', '.join(raters)}" if raters else "with no labels"
+    print(_files.printable(f"{len(people)} participant{'s' * (len(people) > 1)}, {minutes:.1f} minutes, {labels}"))
+    if "truth" in raters:
+        print("The labels called truth come from simulation, so these figures do not describe real people.")
+
+
+def cell(name: str, decimals: int, scale: float = 1) -> "pl.Expr":
+    """A mean with its standard error in brackets, where each is known."""
+    import polars as pl
+
+    def text(row: Mapping[str, float | None]) -> str:
+        mean, error = (None if it is None or it != it else f"{it * scale:z.{decimals}f}" for it in row.values())
+        return "-" if mean is None else f"{mean} ({error})" if error else mean
+
+    return pl.struct(name, f"{name}_se").map_elements(text, pl.String).alias(name)
+
+
+def show(title: str, table: "pl.DataFrame", decimals: int = 2) -> None:
+    print(f"\n{_files.printable(title)}\n{_files.format_table(table, [decimals] * table.width)}")
+
+
+def show_bias(title: str, bias: "pl.DataFrame") -> None:
+    times = [cell(name, 1, 1000).alias(f"{name} ms") for name in ("onset", "offset", "duration")]
+    table = bias.select("condition", "method", *times, cell("amplitude", 2).alias("amplitude deg"), "matched")
+    show(f"{title}: detector minus the raters' union, mean (standard error)", table)
+
+
+def write(folder: Path | None, tables: Mapping[str, "pl.DataFrame"]) -> None:
+    from headwise import outputs
+
+    if folder:
+        written = {f"{name}.tsv": table for name, table in tables.items() if len(table)}
+        for name, table in written.items():
+            outputs.write_table(folder / name, table, decimals=6)
+        print(_files.printable(f"Wrote {', '.join(written)} in {folder}"), file=sys.stderr)

@@ -1,0 +1,72 @@
+"""Fit the detectors to raters' labels, and print Callahan-Flintoft's Tables 1 and 2 for them."""
+
+import argparse
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from headwise.commands import _files, _methods, _tables
+from headwise.detection import METHODS
+from headwise.errors import HeadwiseError
+
+TABLES = ["agreement", "bias", "main_sequence", "pairs", "thresholds", "sweep"]
+MOST_THRESHOLDS = 2000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _tables.add_arguments(parser)
+    _methods.add_arguments(parser, "all", thresholds=False)
+    parser.add_argument(
+        "--thresholds", type=float, nargs=3, metavar=("LOW", "HIGH", "STEP"), help="those to try, for one --method"
+    )
+    parser.add_argument("--save-tree", type=Path, metavar="FILE", help="fit one tree to everything, for detect --model")
+
+
+def run(options: argparse.Namespace) -> int:
+    import numpy as np
+
+    from headwise import analysis
+
+    methods, files = _methods.chosen(options, METHODS), _tables.find_files(options, TABLES, options.save_tree)
+    if not (options.method or options.save_tree or (find_spec("sklearn") and find_spec("treelite"))):
+        del methods["tree"]
+        print('headwise: the tree is left out. To fit it, run: pip install ".[train]"', file=sys.stderr)
+    if options.save_tree and options.save_tree.is_file() and not options.save_tree.read_bytes().startswith(b"HWDT"):
+        raise HeadwiseError(f"{options.save_tree} is not a tree, and would be replaced. Choose another name")
+    thresholds = None
+    if options.thresholds:
+        low, high, step = options.thresholds
+        if len(methods) > 1 or "tree" in methods:
+            raise HeadwiseError("--thresholds goes with one --method, other than tree")
+        if not (step > 0 and 0 <= (high - low) / step < MOST_THRESHOLDS):
+            raise HeadwiseError(f"--thresholds must rise from LOW to HIGH in fewer than {MOST_THRESHOLDS} steps")
+        thresholds = np.arange(low, high + step / 1000, step).round(9)
+
+    with _tables.plain_warnings():
+        study = analysis.Study.read(files, options.layout)
+        fitted = analysis.fit(study, methods, thresholds=thresholds, min_overlap=options.min_overlap)
+
+    _tables.introduce(study)
+    table, shown = fitted.scores.agreement, [_tables.cell("kappa", 3), _tables.cell("f1", 3)]
+    if len(fitted.thresholds):
+        table = table.join(fitted.thresholds, ["condition", "method"], "left", maintain_order="left")
+        shown.insert(1, _tables.cell("threshold", 2))
+    _tables.show(
+        "Table 1. Agreement on held-out data: mean (standard error)", table.select("condition", "method", *shown)
+    )
+    _tables.show_bias("Table 2. Bias", fitted.scores.bias)
+    if len(fitted.thresholds):
+        best = fitted.thresholds.select("condition", "method", threshold="best", kappa="best_kappa")
+        _tables.show(
+            "Thresholds to use: fitted to everyone, so their kappa is not held out",
+            best.sort("condition", maintain_order=True),
+        )
+        if fitted.thresholds["threshold"].is_nan().any():
+            print("\nHolding a participant out takes at least two in a condition; a dash stands where there is one.")
+
+    _tables.write(options.output, vars(fitted.scores) | {"thresholds": fitted.thresholds, "sweep": fitted.sweep})
+    if options.save_tree:
+        tree = analysis.fit_tree(study, **methods.get("tree", {}))
+        tree.save(options.save_tree)
+        print(_files.printable(f"Wrote {options.save_tree}: five-fold accuracy {tree.accuracy:.1%}"), file=sys.stderr)
+    return 0

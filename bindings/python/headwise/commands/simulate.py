@@ -1,0 +1,73 @@
+"""Make simulated recordings, with their true movements as the labels of a rater called truth."""
+
+import argparse
+import importlib
+import inspect
+import sys
+from pathlib import Path
+
+from headwise.commands import _files
+from headwise.errors import HeadwiseError
+
+TASKS = {
+    "disks": "the detectors' paper's Instant and Pursuit trials",
+    "golf": "the HeadBoost paper's task",
+    "natural": "looking about and gesturing",
+}
+# Options that only some tasks take, with the most that is allowed.
+SIZES = {"trials": 1000, "seconds": 7200}
+MOST_PARTICIPANTS = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("task", choices=TASKS, help="; ".join(f"{name}: {what}" for name, what in TASKS.items()))
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="or one participant's .csv")
+    parser.add_argument("--participants", type=int, metavar="N", help="a file for each (default: 6)")
+    parser.add_argument("--seed", type=int, default=0, help="of the first participant (default: %(default)s)")
+    parser.add_argument("--trials", type=int, metavar="N", help="for disks, in each condition (default: 40)")
+    parser.add_argument("--seconds", type=float, help="for natural (default: 60)")
+
+
+def run(options: argparse.Namespace) -> int:
+    import numpy as np
+
+    from headwise import outputs
+    from headwise.analysis.labels import labels_from_column, labels_path, write_labels
+
+    simulate = importlib.import_module(f"headwise.simulation.{options.task}").simulate
+    sizes = {name: getattr(options, name) for name in SIZES if getattr(options, name) is not None}
+    for name, size in sizes.items():
+        if name not in inspect.signature(simulate).parameters:
+            raise HeadwiseError(f"the {options.task} task takes no --{name}")
+        if not 1 <= size <= SIZES[name]:
+            raise HeadwiseError(f"--{name} must be from 1 to {SIZES[name]}")
+    if options.seed < 0:
+        raise HeadwiseError("--seed must not be negative")
+
+    paths = _paths(options)
+    for seed, path in enumerate(paths, options.seed):
+        recording = simulate(seed, **sizes)
+        recording.columns["participant"] = np.full(len(recording), f"p{seed + 1:02}", object)
+        settings = {"rater": "truth", "simulated": options.task, "seed": seed} | sizes
+        write_labels(labels_path(path, "truth"), labels_from_column(recording), **settings)
+        outputs.write_recording(path, recording, decimals=6)
+    count = f"{len(paths)} simulated recording{'s' * (len(paths) > 1)}"
+    print(_files.printable(f"Wrote {count}, with true labels, to {options.output}"), file=sys.stderr)
+    return 0
+
+
+def _paths(options: argparse.Namespace) -> list[Path]:
+    from headwise.analysis.labels import find_labels
+
+    is_file = options.output.name.lower().endswith((".csv", ".csv.gz", ".tsv", ".parquet"))
+    count = (1 if is_file else 6) if options.participants is None else options.participants
+    if not 1 <= count <= MOST_PARTICIPANTS:
+        raise HeadwiseError(f"--participants must be from 1 to {MOST_PARTICIPANTS}")
+    if is_file and count > 1:
+        raise HeadwiseError("several participants go to a folder, not a file")
+    numbers = range(options.seed + 1, options.seed + count + 1)
+    paths = [options.output] if is_file else [options.output / f"{options.task}_p{it:02}.csv" for it in numbers]
+    for path in paths:
+        if path.exists() and list(find_labels(path)) != ["truth"]:
+            raise HeadwiseError(f"{path} is not a simulation, or someone has labelled it. Choose another output")
+    return paths
