@@ -1,0 +1,193 @@
+"""Train a model on your own labelled recordings, or adapt the shipped one, and evaluate it."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from headwise.commands import _files
+from headwise.errors import HeadwiseError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from headwise.training import Evaluation, Recipe
+
+PROTOCOLS = ("user-dependent", "user-independent")
+# The parts of a recipe that have an option: its type, what it is given in, and its help.
+SETTINGS = {
+    "window": (float, "MS", "over which the paper's features are taken (paper: 512)"),
+    "history": (float, "MS", "how far back the trees also see each feature (default: 0; paper: 1024)"),
+    "rate": (float, "HZ", "how often in that history they see it (6.25)"),
+    "keep": (int, "N", "features to keep, by clustering (default: all; paper: 81)"),
+    "trees": (int, "N", "(default: 100; paper: 20; adapting: 40)"),
+    "depth": (int, "N", "of each tree (default: 5; paper: 6; adapting: 3)"),
+    "rows": (int, "N", "the most samples to learn from (100,000)"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="labelled recordings, or folders of them")
+    parser.add_argument("-o", "--output", metavar="MODEL.hwm", help="write the model, for Python, C and Unity")
+    parser.add_argument("--report", metavar="OUT.html", help="evaluate, and write a page with figures and SHAP values")
+    parser.add_argument("--seed", type=int, default=0, help="for folds and thinning (default: %(default)s)")
+    parser.add_argument("-j", "--jobs", type=int, metavar="N", help="folds at once (default: one a core, up to 4)")
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress bars")
+
+    data = parser.add_argument_group("data")
+    data.add_argument("--layout", help="a built-in layout's name or a TOML file (default: by the file's header)")
+    data.add_argument("--no-check", action="store_true", help="go on even if the gaze's sign or frame looks wrong")
+    data.add_argument("--rater", metavar="NAME", help="use only this rater's events (default: all that agree)")
+    people = "what tells people apart (default: the participant column, or else sub-NAME in the path)"
+    data.add_argument("--participant", choices=("column", "file", "folder"), default="column", help=people)
+    for name, meaning in (("gesture", "means Head Gesture"), ("gaze", "means Head-Gaze"), ("ignore", "is not used")):
+        data.add_argument(f"--{name}", action="append", default=[], metavar="LABEL", help=f"a label that {meaning}")
+
+    recipe = parser.add_argument_group("recipe")
+    recipe.add_argument("--preset", choices=("default", "paper"), help="like the shipped model, or as in the paper")
+    recipe.add_argument("--adapt", action="store_true", help="add trees to the shipped model, or to --model")
+    recipe.add_argument("--model", metavar="FILE", help="the model to adapt")
+    for name, (kind, metavar, about) in SETTINGS.items():
+        recipe.add_argument(f"--{name}", type=kind, metavar=metavar, help=about)
+
+    tests = parser.add_argument_group("evaluation")
+    implied = "cross-validate (default: both, with --report, --scores or --compare)"
+    tests.add_argument("--evaluate", nargs="?", const="both", choices=("both", *PROTOCOLS, "none"), help=implied)
+    tests.add_argument("--compare", action="store_true", help="also score an SVM and a random forest")
+    tests.add_argument("--scores", metavar="OUT.tsv", help="write each participant's figures")
+    swept = "try each window, history or rate: the paper's, or those given. Repeat it for every combination"
+    tests.add_argument("--sweep", action="append", default=[], metavar="NAME[=V,V...]", help=swept)
+    tests.add_argument("--explain", nargs=3, metavar=("FILE", "FROM", "TO"), help="the report's stretch, in seconds")
+
+
+def run(options: argparse.Namespace) -> int:
+    from headwise import batch, training
+    from headwise.training import stretch, sweeps, wording
+
+    recipe, grid, protocols, explain = _recipe(options), _grid(options), _protocols(options), _explain(options)
+    if not (options.output or options.report or protocols or grid):
+        raise HeadwiseError("say where the model goes, with -o MODEL.hwm, or ask for --evaluate, --sweep or --report")
+    sweeps.variants(recipe, **grid)  # a bad sweep is refused before any work
+    files = batch.find(path for name in options.files for path in _files._expand(name))
+    files = [file for file in files if not _is_scores(file)]
+    _check_outputs(options, files)
+
+    work: dict[str, Any] = {"jobs": options.jobs, "progress": not options.quiet and sys.stderr.isatty()}
+    labels = {name: getattr(options, name) for name in ("layout", "rater", "participant", "gesture", "gaze", "ignore")}
+    dataset = training.load(files, check=not options.no_check, **labels, **work)
+    _say("headwise: warning: " + note for note in dataset.notes)
+    if explain:
+        stretch.choose(dataset, explain)
+    work["seed"] = options.seed
+
+    trained = training.train(dataset, recipe, **work) if options.output or options.report else None
+    if trained and options.output:
+        trained.save(options.output)
+        _say([f"Wrote {options.output}: {wording.outline(trained)}", *wording.cautions(trained)])
+    evaluation = swept = None
+    if protocols:
+        evaluation = training.evaluate(dataset, recipe, protocols=protocols, compare=options.compare, **work)
+        _show(evaluation, options.scores)
+    if grid:
+        swept = training.sweep(dataset, recipe, **grid, **work)
+        _print("Sweep, best first", wording.sweep_table(swept, "+-"))
+    if trained and options.report:
+        training.write_report(options.report, trained, evaluation, swept, explain=explain)
+        _say([f"Wrote {options.report}"])
+    return 0
+
+
+def _recipe(options: argparse.Namespace) -> "Recipe":
+    from headwise.training import recipe, sweeps
+
+    if options.model and not options.adapt:
+        raise HeadwiseError("--model names the model to adapt, so it goes with --adapt")
+    if options.adapt and options.preset:
+        raise HeadwiseError("--adapt keeps the features of the model that it adapts, so it takes no --preset")
+    chosen = recipe.adapting(options.model) if options.adapt else recipe.resolve(options.preset or "default")
+    chosen = replace(chosen, **{name: value for name in SETTINGS if (value := getattr(options, name)) is not None})
+    if not any(text.startswith("history") for text in options.sweep):
+        sweeps.variants(chosen, rate=[options.rate] if options.rate else [])  # refuses what would have no effect
+    sweeps.variants(chosen, window=[options.window] if options.window else [])
+    return chosen
+
+
+def _grid(options: argparse.Namespace) -> dict[str, Any]:
+    from headwise.training.sweeps import PAPER_VALUES
+
+    grid: dict[str, list[float]] = {}
+    for text in options.sweep:
+        name, _, values = text.partition("=")
+        try:
+            usual = PAPER_VALUES[name]
+            grid.setdefault(name, []).extend(map(float, values.split(",")) if values else usual)
+        except (KeyError, ValueError):
+            raise HeadwiseError(f"--sweep takes window, history or rate, as in history=256,512, not {text!r}") from None
+    return grid
+
+
+def _protocols(options: argparse.Namespace) -> tuple[str, ...]:
+    if options.evaluate == "none" and (options.compare or options.scores):
+        raise HeadwiseError("--compare and --scores need an evaluation, so they do not go with --evaluate none")
+    chosen = options.evaluate or ("both" if options.report or options.scores or options.compare else "none")
+    return {"both": PROTOCOLS, "none": ()}.get(chosen, (chosen,))
+
+
+def _explain(options: argparse.Namespace) -> tuple[str, float, float] | None:
+    if not options.explain:
+        return None
+    if not options.report:
+        raise HeadwiseError("--explain chooses a part of the report, so it goes with --report")
+    name, start, stop = options.explain
+    try:
+        return name, float(start), float(stop)
+    except ValueError:
+        raise HeadwiseError(f"--explain takes a file and two times in seconds, not {start!r} and {stop!r}") from None
+
+
+def _is_scores(file: Path) -> bool:
+    """So that a second run on a folder does not take the first's scores for a recording."""
+    with file.open("rb") as stream:
+        return stream.read(30).replace(b"\t", b",").startswith(b"scoring,protocol,method,")
+
+
+def _check_outputs(options: argparse.Namespace, files: list[Path]) -> None:
+    from headwise import outputs
+    from headwise.model import SHIPPED
+
+    targets = [options.output, options.report, options.scores]
+    beside = [label for folder in {file.parent for file in files} for label in folder.glob("*_rater-*_events.*")]
+    outputs.check_targets(targets, [*files, *beside, options.model, options.layout, SHIPPED])
+    for target in filter(None, targets):
+        if Path(target).is_dir():
+            raise HeadwiseError(f"{target} is a folder, so a file cannot be written there")
+    # As when the name after -o was forgotten, and a wildcard supplied a recording.
+    if options.output and Path(options.output).is_file() and Path(options.output).suffix != ".hwm":
+        with Path(options.output).open("rb") as existing:
+            if existing.read(4) not in (b"HWBM", b""):
+                raise HeadwiseError(f"{options.output} exists and is not a model. Choose another name for the output")
+
+
+def _show(evaluation: "Evaluation", scores_path: str | None) -> None:
+    import polars as pl
+
+    from headwise import outputs
+    from headwise.training import wording
+
+    _say(evaluation.notes)
+    _print("Sample by sample", wording.mean_table(evaluation.samples, "+-"))
+    _print("Live", wording.mean_table(evaluation.live, "+-"))
+    if scores_path:
+        parts = {"samples": evaluation.samples, "live": evaluation.live}
+        named = (frame.select(pl.lit(name).alias("scoring"), pl.all()) for name, frame in parts.items())
+        outputs.write_table(scores_path, pl.concat(named, how="diagonal_relaxed"), decimals=4, tabs=True)
+
+
+def _print(title: str, table: "pl.DataFrame") -> None:
+    print(f"\n{title}\n{_files.format_table(table, [0] * table.width)}")
+
+
+def _say(lines: Any) -> None:
+    for line in lines:
+        print(_files.printable(line), file=sys.stderr)

@@ -1,0 +1,23 @@
+"""Trains, adapts and evaluates HeadBoost models on labelled recordings. See docs/training.md."""
+
+from headwise.training.dataset import Dataset, load
+from headwise.training.evaluation import Evaluation, evaluate, means
+from headwise.training.recipe import PAPER, Recipe, adapting
+from headwise.training.report import write_report
+from headwise.training.sweeps import sweep
+from headwise.training.trained import Trained, train
+
+__all__ = [
+    "PAPER",
+    "Dataset",
+    "Evaluation",
+    "Recipe",
+    "Trained",
+    "adapting",
+    "evaluate",
+    "load",
+    "means",
+    "sweep",
+    "train",
+    "write_report",
+]

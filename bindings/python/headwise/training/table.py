@@ -1,0 +1,89 @@
+"""A dataset's features, from the core, and the samples that can be learned from."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from headwise import features
+from headwise.analysis.spans import ROUNDING
+from headwise.errors import HeadwiseError
+from headwise.extraction import Steps, extract
+from headwise.training.dataset import Dataset, Indices, Take
+from headwise.training.labels import GAZE, GESTURE
+from headwise.training.recipe import Recipe
+from headwise.training.work import Work
+
+Inputs = NDArray[np.float32]
+SAMPLE_EVERY = 4  # steps; those between are too like their neighbours to add anything
+FEWEST_SAMPLES = 16  # of each class: half a second
+CHUNK = 8192
+
+
+class Table:
+    """Holds each feature once, and lines up its history only for the samples that are asked for.
+
+    Attributes:
+        places: Each sample's row in `values`.
+        rows: Each sample's row in the dataset; `trial` and `gesture` are that row's.
+    """
+
+    def __init__(self, dataset: Dataset, recipes: Sequence[Recipe], work: Work) -> None:
+        """The recipes may differ only in their history."""
+        recipe = recipes[0]
+        names = list(dict.fromkeys(name.partition("@")[0] for name in recipe.features))
+        self.columns = {features.encode(name)[0]: column for column, name in enumerate(names)}
+        lags = {features.encode(name)[1] for it in recipes for name in it.inputs(it.features)}
+        self.every = math.gcd(SAMPLE_EVERY, *lags)
+
+        def steps_of(take: Take) -> Steps:
+            return extract(take.recording, names, window=recipe.window_steps, every=self.every)
+
+        parts = work.map(steps_of, dataset.takes, "Features")
+        rows = np.concatenate(
+            [
+                span.start + np.searchsorted(dataset.time[span][:-1], part.time - ROUNDING)
+                for (_, span), part in zip(dataset.spans(), parts, strict=True)
+            ]
+        )
+        _, self.step, moving, usable, self.values = map(np.concatenate, zip(*parts, strict=True))
+        wanted = usable & (moving | (not recipe.moving_only)) & np.isin(dataset.classes[rows], (GAZE, GESTURE))
+        self.places = np.flatnonzero(wanted & (self.step % SAMPLE_EVERY == 0))
+        self.rows = rows[self.places]
+        self.trial, self.gesture = dataset.trial[self.rows], dataset.classes[self.rows] == GESTURE
+        self.samples = np.arange(len(self.places))
+        if lacking := self.lacking(self.samples):
+            raise HeadwiseError(
+                f"there is too little {lacking} to learn from: under half a second of it has a tracked eye"
+                + " and a moving head" * recipe.moving_only
+            )
+
+    def lacking(self, samples: Indices) -> str | None:
+        """A class of which these samples have too few."""
+        counts = np.bincount(self.gesture[samples], minlength=2)
+        return ("head_gaze", "head_gesture")[counts.argmin()] if counts.min() < FEWEST_SAMPLES else None
+
+    def inputs(self, names: Sequence[str], samples: Indices) -> Inputs:
+        """A row for each sample, as the core would hand it to the trees."""
+        codes, lags = np.array([features.encode(name) for name in names]).T
+        columns = np.array([self.columns[code] for code in codes])
+        edges = [0, *np.flatnonzero(np.diff(lags)) + 1, len(names)]
+        inputs = np.empty((len(samples), len(names)), np.float32)
+        for start in range(0, len(samples), CHUNK):
+            places = self.places[samples[start : start + CHUNK]]
+            for first, end in pairwise(edges):
+                block = self.values[(places - lags[first] // self.every).clip(0)[:, None], columns[first:end]]
+                block[self.step[places] < lags[first]] = np.nan
+                inputs[start : start + CHUNK, first:end] = block
+        return inputs
+
+    def thinned(self, samples: Indices, most: int, seed: int) -> Indices:
+        """At most `most` of the samples, in order, with each class in its share and neither lost."""
+        if len(samples) <= most:
+            return samples
+        rng, gesture = np.random.default_rng(seed), self.gesture[samples]
+        count = int(np.clip(round(most * gesture.mean()), FEWEST_SAMPLES, most - FEWEST_SAMPLES))
+        drawn = [rng.permutation(samples[gesture])[:count], rng.permutation(samples[~gesture])[: most - count]]
+        return np.sort(np.concatenate(drawn))
