@@ -40,7 +40,7 @@ cdef inline void solve(Calibration* calibration) noexcept nogil:
     cdef int lag, best = 0
     for lag in range(LAGS):
         match = calibration.eye_head[lag] + prior
-        fit[lag] = match * match / (calibration.head_head[lag] + prior) - 0.004 * (lag - USUAL_LAG) * (lag - USUAL_LAG)
+        fit[lag] = match * match / (calibration.head_head[lag] + prior) - 0.012 * (lag - USUAL_LAG) * (lag - USUAL_LAG)
     for lag in range(1, LAGS - 1):
         if fit[lag] > fit[best]:
             best = lag

@@ -1,9 +1,11 @@
-"""Turns the model's margin into a steady answer: strong evidence switches it at once, and weak evidence slowly."""
+"""Turns the model's margin into a steady answer: strong evidence switches it soon, and weak evidence slowly."""
 
 from core.model cimport Thresholds
 
 cdef extern from *:
-    const double SENSITIVITY_RANGE "8.0"  # how far the whole setting shifts the margin
+    const double SENSITIVITY_RANGE "6.0"  # how far the whole setting shifts the margin
+    # However sure the model is, a switch takes a moment: the eye is late, and may yet show a saccade.
+    const double MOST_CONVINCING "2.5"
 
 cdef struct Hysteresis:
     bint gesture
@@ -15,6 +17,8 @@ cdef inline void weigh(
 ) noexcept nogil:
     margin += (sensitivity - 0.5) * SENSITIVITY_RANGE
     cdef double against = thresholds.leave_margin - margin if hysteresis.gesture else margin - thresholds.enter_margin
+    against = min(against, MOST_CONVINCING)
     hysteresis.evidence = max(hysteresis.evidence + against * seconds, 0.0)
-    if hysteresis.evidence > (thresholds.leave_evidence if hysteresis.gesture else thresholds.enter_evidence):
+    cdef double needed = thresholds.enter_evidence * 2 * (1 - sensitivity)
+    if hysteresis.evidence > (thresholds.leave_evidence if hysteresis.gesture else needed):
         hysteresis[0] = Hysteresis(not hysteresis.gesture, 0)

@@ -9,7 +9,7 @@ from core.signals cimport Signals, ago
 from core.strokes cimport Strokes
 
 cdef enum:
-    LONGEST_BLINK = 40  # steps for which a movement keeps its class without the eye
+    LONGEST_BLINK = 50  # steps for which a movement keeps its class without the eye
     YOUNG_STROKE = 50  # steps
 
 cdef struct Judge:

@@ -14,6 +14,7 @@ cdef extern from *:
 cdef enum:
     MEMORY = 256  # steps
     WATCHED = 15
+    LINGER = 10  # steps for which a head that has stopped still counts as moving, so that a nod is not cut at its turns
     SPEED_SPAN = 4  # one period of the ripple that 90 Hz poses get when they are logged at 120 Hz
 
 cdef struct Moment:
@@ -25,6 +26,7 @@ cdef struct Moment:
 cdef struct Motion:
     Moment moments[MEMORY]
     int64_t end  # one past the latest step of the segment
+    int64_t turned_at
 
 
 cdef inline Moment* at(Motion* motion, int64_t index) noexcept nogil:
@@ -42,16 +44,18 @@ cdef inline void add(Motion* motion, Step* step) noexcept nogil:
     cdef Moment* moment = at(motion, now)
     moment.step = step[0]
     if now == 0:
-        moment.path, moment.moving = Point(0, 0), False
+        moment.path, moment.moving, motion.turned_at = Point(0, 0), False, -MEMORY
     moment.path = plus(at(motion, now - 1).path, Point(step.turn.y, -step.turn.x))
     moment.speed = norm(small_turn(at(motion, now - SPEED_SPAN).step.rotation, step.rotation)) * (RATE / SPEED_SPAN)
     # Displacement resists noise better than speed; several spans see through the turning point of a nod.
     cdef double angle = RESTING_ANGLE if at(motion, now - 1).moving else MOVING_ANGLE
-    moment.moving = (
+    if (
         has_turned(motion, now - WATCHED, now, angle)
         or has_turned(motion, now - 2 * WATCHED // 3, now, angle)
         or has_turned(motion, now - WATCHED // 3, now, angle)
-    )
+    ):
+        motion.turned_at = now
+    moment.moving = now - motion.turned_at <= LINGER
     motion.end = now + 1
 
 
@@ -65,7 +69,7 @@ cdef inline int64_t onset(Motion* motion, int64_t noticed) noexcept nogil:
 
 cdef inline int64_t offset(Motion* motion, int64_t noticed) noexcept nogil:
     """Where a movement whose end was noticed at this step really ended."""
-    cdef int64_t index = max(noticed - WATCHED, 0)
-    while index < noticed - WATCHED // 2 and has_turned(motion, index, noticed, MOVING_ANGLE / 4):
+    cdef int64_t rest = noticed - LINGER, index = max(rest - WATCHED, 0)
+    while index < rest - WATCHED // 2 and has_turned(motion, index, rest, MOVING_ANGLE / 4):
         index += 1
     return index

@@ -90,19 +90,21 @@ class Device:
         shown = (time * rate).astype(int)
         return np.arange(shown[-1] + 1) / rate, shown
 
-    def _see(self, eye: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    def _see(self, true_eye: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
         """The eye as the tracker's optics and filters have it, and where it is lost."""
-        samples, minutes = len(eye), len(eye) / RATE / 60
+        samples, minutes = len(true_eye), len(true_eye) / RATE / 60
         linear = self.eye_gain * np.eye(2) + rng.normal(0, self.eye_warp, (2, 2))
-        ripple = np.sin(eye @ rng.normal(0, 0.12, (2, 2)) + rng.uniform(0, 7, 2)) * self.eye_warp * 12
-        eye = eye @ linear + ripple + rng.normal(0, self.eye_offset / 1.4, 2)
+        ripple = np.sin(true_eye @ rng.normal(0, 0.12, (2, 2)) + rng.uniform(0, 7, 2)) * self.eye_warp * 12
+        eye = true_eye @ linear + ripple + rng.normal(0, self.eye_offset / 1.4, 2)
         eye += self.eye_wobble * (wander(rng, samples, 2, 0.03) * 0.6 + wander(rng, samples, 2, 0.15))
         for start in rng.integers(samples, size=rng.poisson(self.glitches * minutes)):
             error = rng.normal(0, 1, 2) * (0.5 + np.hypot(*eye[start]) / 8)
             eye[start : start + int(log_uniform(rng, 0.02, 0.5) * RATE)] += error
 
         lost = np.zeros((samples, 1))
-        for start in rng.integers(samples, size=rng.poisson(self.blinks * minutes)):
+        # A large gaze shift often brings on a blink.
+        urge = 1 + 40 * (np.hypot(*np.diff(true_eye, axis=0, prepend=true_eye[:1]).T) * RATE > 250)
+        for start in rng.choice(samples, rng.poisson(self.blinks * minutes), p=urge / urge.sum()):
             closing, opening = minimum_jerk(0.05), 1 - minimum_jerk(rng.uniform(0.05, 0.2), 0.6)
             shut = int(log_uniform(rng, 0.05, 0.3) * RATE)
             throw = np.outer(np.r_[closing, np.ones(shut), opening], rng.normal([0, -0.8], 0.4) * self.blink_throw)

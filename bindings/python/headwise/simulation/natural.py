@@ -37,19 +37,44 @@ def somewhere(person: Person, distance: float) -> Floats:
     return np.asarray(np.clip(person.gaze + np.where(np.abs(person.gaze + step) > limit, -step, step), -limit, limit))
 
 
+def look_at(person: Person, target: Floats) -> None:
+    """A gaze shift. Now and then the head sets off first, or creeps that way before the eyes go."""
+    rng, kind = person.rng, person.rng.uniform()
+    if kind < 0.12:
+        lead = log_uniform(rng, 0.15, 0.6)
+        creep = person.head_path((target - person.head) * rng.uniform(0.05, 0.3), lead * rng.uniform(2, 3.5))
+        person.move_head(person.time - lead, creep, "head_gaze")
+    person.look(target, head_delay=-log_uniform(rng, 0.02, 0.2) if kind > 0.8 else None)
+
+
+def inspect(person: Person) -> None:
+    """Small saccades over one thing, as when reading or watching, while the head nudges along or fidgets."""
+    rng = person.rng
+    reach, dwell, share = log_uniform(rng, 1.5, 10), log_uniform(rng, 0.3, 1.2), rng.uniform(0.05, 0.6)
+    for _ in range(rng.integers(2, 8)):
+        target = somewhere(person, reach * rng.lognormal(0, 0.5))
+        nudge = (target - person.gaze) * share * rng.lognormal(0, 0.5) + (target - person.head) * rng.uniform(0, 0.12)
+        person.look(target, person.head + nudge, rng.normal(0.04, 0.08))
+        person.wait(dwell * rng.lognormal(0, 0.5))
+        if rng.uniform() < 0.3:
+            size = log_uniform(rng, 0.3, 2.5)
+            seconds = max(log_uniform(rng, 0.25, 1), size * rng.uniform(0.6, 1.2))
+            person.move_head(person.time, person.head_path(size * unit(rng.uniform(0, 360)), seconds), "")
+            person.wait(seconds * rng.uniform(0.3, 1))
+
+
 def look_about(person: Person) -> None:
     rng = person.rng
     reach, dwell = log_uniform(rng, 5, 45), log_uniform(rng, 0.25, 1.2)
     for _ in range(rng.integers(1, 8)):
-        early = -log_uniform(rng, 0.03, 0.25) if rng.uniform() < 0.12 else None
-        person.look(somewhere(person, min(reach * rng.lognormal(0, 0.6), 100)), head_delay=early)
+        look_at(person, somewhere(person, min(reach * rng.lognormal(0, 0.6), 100)))
         person.wait(dwell * rng.lognormal(0, 0.45))
 
 
 def look_and_stay(person: Person) -> None:
     """One gaze shift and a long look, during which the head may creep or move on towards the gaze."""
     rng = person.rng
-    person.look(somewhere(person, log_uniform(rng, 5, 60)))
+    look_at(person, somewhere(person, log_uniform(rng, 5, 60)))
     away = (person.gaze - person.head) * rng.uniform(0.2, 1)
     if rng.uniform() < 0.35:
         start = max(person.time, person.head_rests_at - 0.25) + rng.uniform(-0.1, 0.15)
@@ -120,7 +145,7 @@ def swipe(person: Person) -> None:
     for stroke in range(rng.choice([1, 1, 1, 2, 2, 3, 4])):
         person.wait(log_uniform(rng, 0.02, 1) if stroke else 0)
         seconds = max(log_uniform(rng, 0.25, 0.8) * (1 + size / 40), size / 160)
-        person.stroke(shift, min(seconds * rng.choice([1, 1, 1, 2]), size / 2.2), slip)
+        person.stroke(shift, min(seconds * rng.choice([1, 1, 1, 2]), size / 2.5), slip)
         if size > 6 and rng.uniform() < 0.2:
             person.stroke(shift * rng.uniform(0.08, 0.25), None, slip)
         shift = -shift * rng.lognormal(0, 0.1)
@@ -166,6 +191,7 @@ def tilt(person: Person) -> None:
 ACTIVITIES: dict[Activity, float] = {
     look_about: 3,
     look_and_stay: 3,
+    inspect: 2,
     look_to_and_fro: 0.7,
     follow: 1,
     swipe: 4,

@@ -55,7 +55,7 @@ class Habits:
             pace=log_uniform(rng, 0.6, 1.5),
             eye_pace=log_uniform(rng, 0.65, 1.2),
             reflex_gain=rng.uniform(0.9, 1.03),
-            sway=log_uniform(rng, 0.005, 0.15),
+            sway=log_uniform(rng, 0.005, 0.3),
             drift=log_uniform(rng, 0.03, 0.5),
             roll=rng.uniform(0, 0.25) * (rng.uniform() < 0.85),
             restlessness=log_uniform(rng, 0.05, 1.5),
