@@ -44,7 +44,7 @@ def participants(scores: pl.DataFrame) -> Figure:
                 "hovertemplate": "%{x}: %{y:.3f}",
             }
         )
-    return {"data": traces, "layout": style.layout(320, **axes)}
+    return {"data": traces, "layout": style.layout(320, scattermode="group", scattergap=0.5, **axes)}
 
 
 def sweep(swept: pl.DataFrame) -> Figure:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,12 @@ from headwise.errors import HeadwiseError, require
 from headwise.forest import LEAF, Forest
 from headwise.model import Model
 from headwise.training.dataset import Indices
-from headwise.training.recipe import Recipe
+from headwise.training.recipe import STRIDES, Recipe
 from headwise.training.selection import select
 from headwise.training.table import CHUNK, Inputs, Table
 
 SELECTION_ROWS = 20_000
+EDGE_ROWS = 3000
 SETTINGS = {"objective": "binary:logistic", "tree_method": "hist", "max_bin": 64, "nthread": 1}
 # A base model that is sure and wrong has almost no curvature, so unbounded steps would be huge.
 ADAPTING = {"base_score": 0.5, "max_delta_step": 1.0, "reg_lambda": 20.0, "min_child_weight": 0.0, "gamma": 1.0}
@@ -36,14 +38,14 @@ class Fit:
         return np.asarray(margins, np.float32)
 
     def model(self) -> Model:
-        """With only the inputs that the trees use, at the shortest stride whose history the core can hold."""
+        """With only the inputs that the trees use, and a longer stride if the core needs that to hold their history."""
         base, forest = self.recipe.base, Forest.from_xgboost(self.booster)
         forest = _joined(base.forest, forest) if base else forest
         nodes = forest.nodes.copy()
         splits = nodes["input"] != LEAF
         used, nodes["input"][splits] = np.unique(nodes["input"][splits], return_inverse=True)
         names, forest = tuple(self.inputs[i] for i in used), Forest(nodes, forest.trees, forest.base_margin)
-        for stride in [base.stride] if base else [1, 2, 4]:
+        for stride in (it for it in STRIDES if it >= self.recipe.stride):
             try:
                 model = Model(names, forest, self.recipe.thresholds, self.recipe.window_steps, stride)
                 return Model.from_bytes(model.to_bytes())
@@ -66,13 +68,11 @@ def fit(table: Table, samples: Indices, recipe: Recipe, seed: int, on_tree: Call
             raise HeadwiseError("none of the recipe's features varies in these recordings")
     inputs, samples = recipe.inputs(kept), table.thinned(samples, recipe.rows, seed)
     rows = table.inputs(inputs, samples)
-    matrix = xgboost.QuantileDMatrix(
-        rows,
-        table.gesture[samples],
-        base_margin=recipe.base.margins(rows) if recipe.base else None,
-        max_bin=SETTINGS["max_bin"],
-        nthread=1,
-    )
+    binned = partial(xgboost.QuantileDMatrix, max_bin=SETTINGS["max_bin"], nthread=1)
+    # Finding the bins' edges in all rows would take longer than growing the trees.
+    edges = binned(table.inputs(inputs, table.thinned(samples, EDGE_ROWS, seed)))
+    base_margins = recipe.base.margins(rows) if recipe.base else None
+    matrix = binned(rows, table.gesture[samples], base_margin=base_margins, ref=edges)
     del rows
     settings = SETTINGS | {"max_depth": recipe.depth, "eta": recipe.learning_rate} | (ADAPTING if recipe.base else {})
     booster = xgboost.Booster(settings, [matrix])

@@ -1,6 +1,6 @@
 """What to learn from, and how."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import cast
 
@@ -12,6 +12,7 @@ from headwise.outputs import StrPath
 
 LAG_MS = 2 * STEP_MS  # lags are rounded to this, which halves the rows of features to hold
 MOST_LAGS = 33
+STRIDES = (1, 2, 4)
 _LIMITS = {
     "keep": (Integral, 1, 1024),
     "window": (Real, 64, 512),
@@ -37,6 +38,7 @@ class Recipe:
         moving_only: Learn from, and score, only samples at which the head moves.
         rows: The most samples to learn from. More are thinned at random.
         thresholds: The model's hysteresis.
+        stride: The trees run on every step, every second or every fourth.
         base: A model to add the trees to. See `adapting`.
     """
 
@@ -50,7 +52,8 @@ class Recipe:
     learning_rate: float = 0.15
     moving_only: bool = True
     rows: int = 100_000
-    thresholds: Thresholds = Thresholds(1.0, 0.12, -1.0, 0.08)  # noqa: RUF009
+    thresholds: Thresholds = Thresholds(1.0, 0.12, -2.0, 0.15)  # noqa: RUF009
+    stride: int = 2
     base: Model | None = None
 
     def __post_init__(self) -> None:
@@ -63,8 +66,13 @@ class Recipe:
                 raise HeadwiseError(f"{name} must be {whole}from {low:,} to {high:,}, not {value!r}")
         if not self.features or len(set(self.features)) < len(self.features):
             raise HeadwiseError("a recipe needs features, each named once")
-        if any(lag for _, lag in map(features.encode, self.features)) and (self.history or self.keep):
+        own_lags = [lag for _, lag in map(features.encode, self.features) if lag]
+        if own_lags and (self.history or self.keep):
             raise HeadwiseError("features that have lags of their own go with neither history nor keep")
+        if self.stride not in STRIDES or any(
+            lag % self.stride for lag in own_lags + [ms // STEP_MS for ms in self.lags]
+        ):
+            raise HeadwiseError(f"stride must be 1, 2 or 4 steps, and divide every lag, not {self.stride!r}")
         if len(self.lags) > MOST_LAGS:
             raise HeadwiseError(f"history times rate gives {len(self.lags)} moments, and the limit is {MOST_LAGS}")
         base = self.base
@@ -94,6 +102,7 @@ PAPER = Recipe(
     learning_rate=0.3,
     moving_only=False,
     thresholds=Thresholds(),
+    stride=1,
 )
 PRESETS = {"default": Recipe(), "paper": PAPER}
 
@@ -101,8 +110,10 @@ PRESETS = {"default": Recipe(), "paper": PAPER}
 def adapting(model: Model | StrPath | None = None) -> Recipe:
     """The recipe that adds a few small trees to a model, by default the shipped one, to correct it for one person."""
     base = model if isinstance(model, Model) else Model.load() if model is None else Model.load(model)
-    kept = Recipe(base.features, window=base.window * STEP_MS, thresholds=base.thresholds, base=base)
-    return replace(kept, trees=40, depth=3)
+    window = base.window * STEP_MS
+    return Recipe(
+        base.features, window=window, base=base, thresholds=base.thresholds, stride=base.stride, trees=40, depth=3
+    )
 
 
 def resolve(recipe: Recipe | str) -> Recipe:
