@@ -15,6 +15,7 @@ function showOnTimeline({ points }) {
 }
 
 function draw(id, figure) {
+  byId(id).style.height = `${figure?.layout.height ?? 100}px`;
   return Plotly.react(byId(id), figure?.data ?? [], figure?.layout ?? {}, { ...PLOT_CONFIG, ...config });
 }
 

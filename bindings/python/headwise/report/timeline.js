@@ -47,6 +47,7 @@ class Timeline {
     this.time = unpack(data.time);
     this.series = Object.fromEntries(Object.entries(data.series).map(([name, values]) => [name, unpack(values)]));
     this.end = Math.max(this.time.at(-1) ?? 0, NARROWEST_VIEW);
+    plot.style.height = `${this.figure.layout.height}px`; // or a responsive plot collapses when it is redrawn
     this.drawStrip();
   }
 

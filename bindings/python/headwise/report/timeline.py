@@ -36,7 +36,7 @@ LINES = {
     "gaze": ("Gaze in world", {"color": style.GAZE, "width": 1.2}),
     "eye": ("Eye in head", {"color": style.EYE, "width": 1.2}),
     "speed": ("Speed", {"color": style.HEAD, "width": 1.3}),
-    "angle": ("Angle", {"color": style.GAZE, "width": 2}),
+    "angle": ("Angle", {"color": style.HEAD, "width": 2}),
     "p": ("P(gesture)", {"color": style.CLASS_COLOURS["head_gesture"], "width": 1.3}),
 }
 FILLS = {"speed": "rgba(31,41,51,0.07)", "p_gesture": "rgba(224,69,123,0.12)"}

@@ -1,0 +1,1 @@
+"""The rater's tool: a local web page for marking movements. See docs/labelling.md."""

@@ -1,0 +1,107 @@
+import numpy as np
+import polars as pl
+import pytest
+from detectors.heads import clock, posed, turn, wandering
+from headwise import HeadwiseError, Recording, classify
+from headwise.detection import detect
+from headwise.report import figures, write_report
+from headwise.simulation import natural
+from playwright.sync_api import expect
+
+VIEW = "timeline.plot.layout.xaxis.range"
+
+
+def visit(page, path):
+    """Returns what the page asked for."""
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(path.as_uri())
+    page.wait_for_selector("body[data-ready]")
+    return requests
+
+
+def drawn(page, series):
+    return np.array(page.evaluate("name => [...timeline.plot.data.find(it => it.meta === name).y]", series), float)
+
+
+def test_a_report_works_offline_and_zooms(page, tmp_path):
+    recording = natural.simulate(1, 60)
+    result, svt = classify(recording), detect(recording, "svt")
+    write_report(tmp_path / "r.html", recording, {"headboost": result.events, "svt": svt}, result.samples)
+    assert visit(page, tmp_path / "r.html") == [(tmp_path / "r.html").as_uri()]
+    expect(page.locator("#movements tr", has_text="SVT").locator("td").first).to_have_text(str(len(svt)))
+    expect(page.locator("#agreement")).to_be_visible()
+    expect(page.locator("#quality tr", has_text="Repeated")).to_contain_text("25.")
+    assert page.locator("#directions .point").count() == 2 * len(result.events)
+    page.select_option("#method", "SVT")
+    expect(page.locator("#directions .point")).to_have_count(2 * len(svt))
+    assert page.locator("#timeline .modebar-btn").count() == 1  # saving a picture, and nothing that uploads
+    assert all(np.isfinite(drawn(page, name)).any() for name in ("eye_azimuth", "gaze_elevation", "p_gesture"))
+
+    page.evaluate("scrollTo(0, 0)")
+    box = page.locator("#timeline .nsewdrag").nth(1).bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 3, box["y"] + 40)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 40, steps=3)
+    page.mouse.up()
+    page.wait_for_function("() => timeline.width < 6")
+    assert page.evaluate(VIEW) == pytest.approx([10, 15], abs=0.1)
+    page.click("#later")
+    page.wait_for_function(f"() => {VIEW}[0] > 13.9")
+    page.click("#whole")
+    page.wait_for_function(f"() => {VIEW}[1] > 60")
+    page.set_viewport_size({"width": 800, "height": 700})
+    page.wait_for_function("() => timeline.plot.querySelector('svg').clientWidth < 800")
+    assert min(page.locator(it).bounding_box()["height"] for it in ("#timeline", "#directions")) > 300
+
+
+def test_thinning_keeps_peaks_and_gaps(page, tmp_path):
+    time = clock(600)
+    recording = posed(time + 100 * (time > 500), 10 * turn(time, 300, 0.1))
+    write_report(tmp_path / "r.html", recording, {"svt": (events := detect(recording))})
+    visit(page, tmp_path / "r.html")
+    page.evaluate("timeline.show(0, timeline.end)")
+    speed = drawn(page, "speed")
+    assert len(speed) < 3000
+    assert np.nanmax(speed) == pytest.approx(events["peak_velocity"][0])
+    assert np.isnan(speed).sum() == 1
+
+
+def test_text_stays_text(page, tmp_path):
+    tag = '</script><a href="x">$name</a><img src=x onerror=window.ran=1>'
+    recording, _ = wandering(0, 8)
+    recording.name = "folder/<b>x.csv"
+    events = pl.DataFrame({"onset": [1.0, 3.0], "duration": [1, 1], "trial_type": [tag, "other"]})
+    write_report(tmp_path / "r.html", recording, {tag: events, "svt": detect(recording)})
+    visit(page, tmp_path / "r.html")
+    expect(page.locator("h1")).to_have_text("<b>x.csv")
+    expect(page.locator("#timeline .legendtext", has_text="<img src=x")).to_have_count(1)
+    assert page.locator("main img, main a[href], main svg a, h1 b").count() == 0
+
+
+@pytest.mark.parametrize("rows", [0, 1, 300])
+def test_nothing_to_show_is_still_a_page(page, tmp_path, rows):
+    recording = Recording(np.arange(rows) / 90, np.tile([0, 0, 0, 1], (rows, 1)), np.zeros((rows, 3)))
+    write_report(tmp_path / "r.html", recording, {"svt": detect(recording)})
+    visit(page, tmp_path / "r.html")
+    expect(page.locator("#movements td").first).to_have_text("0")
+
+
+def test_figures_for_notebooks():
+    recording = natural.simulate(2, 10)
+    events = detect(recording)
+    lanes, *lines = figures.timeline(recording, events, start=2, stop=4).data
+    assert list(lanes.x[::4]) == events["onset"].to_list()
+    assert {(line.x[0], len(line.y)) for line in lines} == {(2, 250)}
+    assert list(figures.main_sequence(events).data[0].y) == events["peak_velocity"].to_list()
+    assert sum(len(trace.x) for trace in figures.directions(events).data) == 2 * len(events)
+    rows = figures.sampling(recording).data[0]
+    assert rows.x[np.argmax(rows.y)] == pytest.approx(1000 / 120, abs=0.6)
+    with pytest.raises(HeadwiseError, match="a row for each"):
+        figures.timeline(recording, events, events)
+
+
+def test_the_raw_eye_is_drawn_in_the_head_and_in_the_world():
+    recording = posed(clock(1), 170.0, gaze=np.tile([np.sin(np.pi / 9), 0, np.cos(np.pi / 9)], (126, 1)))
+    lines = {trace.meta: trace.y[5] for trace in figures.timeline(recording).data}
+    assert [lines[f"{it}_azimuth"] for it in ("head", "eye", "gaze")] == pytest.approx([170, 20, 190])
