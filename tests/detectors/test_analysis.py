@@ -102,7 +102,7 @@ def labelled():
     for seed in range(3):
         recording, turns = wandering(seed, rate=90, noise=0.01 * (1 + 2 * seed))
         recording.columns["condition"] = np.where(recording.time < 15, "early", "late")
-        tight = events(*(turns + [0.03 * seed + 0.02, -0.05]))
+        tight = events(*np.add(turns, [0.03 * seed + 0.02, -0.05]))
         partial = Labels(events(*turns[turns[:, 1] < 22]), np.array([[0.0, 22]]))
         found.append((recording, {"tight": Labels(tight), "partial": partial}))
     return found

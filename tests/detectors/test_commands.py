@@ -48,7 +48,7 @@ def test_simulate_repeats_itself_and_spares_other_files(run, tmp_path):
     assert run(*arguments)[0] == 0
     assert (tmp_path / "a.csv").read_bytes() == first
     (tmp_path / "a_rater-truth_events.tsv").unlink()
-    assert "not a simulation" in run(*arguments, "--seed", 1)[2]
+    assert "would be replaced" in run(*arguments, "--seed", 1)[2]
     assert (tmp_path / "a.csv").read_bytes() == first
 
 
@@ -92,8 +92,8 @@ def test_score_takes_any_events_as_a_rater_or_none(run, study, tmp_path):
     file = shutil.copy(study / "disks_p01.csv", tmp_path)
     status, output, _ = run("score", file, "--method", "svt,dizco", "-o", tmp_path)
     assert (status, "with no labels" in output, len(table(tmp_path / "trials.tsv"))) == (0, True, 16)
-    run("detect", file, "-o", tmp_path / "e.tsv")
-    assert run("score", file, "--labels", tmp_path / "e.tsv", "--method", "svt", "-o", tmp_path)[0] == 0
+    run("detect", file, "--method", "bmat", "-o", tmp_path / "e.tsv")
+    assert run("score", file, "--labels", tmp_path / "e.tsv", "--method", "bmat", "-o", tmp_path)[0] == 0
     assert table(tmp_path / "agreement.tsv").select("kappa", "f1").unique().rows() == [(1, 1)]
     assert table(tmp_path / "bias.tsv")["onset"].abs().max() == 0
     assert "Use headwise label" in run("fit", file)[2]

@@ -1,4 +1,4 @@
-"""Make simulated recordings, with their true movements as the labels of a rater called truth."""
+"""Make simulated recordings, with true labels, to try the other commands on."""
 
 import argparse
 import importlib
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="or one participant's .csv")
     parser.add_argument("--participants", type=int, metavar="N", help="a file for each (default: 6)")
     parser.add_argument("--seed", type=int, default=0, help="of the first participant (default: %(default)s)")
-    parser.add_argument("--trials", type=int, metavar="N", help="for disks, in each condition (default: 40)")
+    parser.add_argument("--trials", type=int, metavar="N", help="in each block, for disks (40) or golf (25)")
     parser.add_argument("--seconds", type=float, help="for natural (default: 60)")
 
 
@@ -48,11 +48,12 @@ def run(options: argparse.Namespace) -> int:
     for seed, path in enumerate(paths, options.seed):
         recording = simulate(seed, **sizes)
         recording.columns["participant"] = np.full(len(recording), f"p{seed + 1:02}", object)
-        settings = {"rater": "truth", "simulated": options.task, "seed": seed} | sizes
-        write_labels(labels_path(path, "truth"), labels_from_column(recording), **settings)
+        if options.task != "golf":  # whose labels are phases of the task, pauses and all
+            settings = {"rater": "truth", "simulated": options.task, "seed": seed} | sizes
+            write_labels(labels_path(path, "truth"), labels_from_column(recording), **settings)
         outputs.write_recording(path, recording, decimals=6)
     count = f"{len(paths)} simulated recording{'s' * (len(paths) > 1)}"
-    print(_files.printable(f"Wrote {count}, with true labels, to {options.output}"), file=sys.stderr)
+    print(_files.printable(f"Wrote {count} to {options.output}"), file=sys.stderr)
     return 0
 
 
@@ -69,5 +70,7 @@ def _paths(options: argparse.Namespace) -> list[Path]:
     paths = [options.output] if is_file else [options.output / f"{options.task}_p{it:02}.csv" for it in numbers]
     for path in paths:
         if path.exists() and list(find_labels(path)) != ["truth"]:
-            raise HeadwiseError(f"{path} is not a simulation, or someone has labelled it. Choose another output")
+            raise HeadwiseError(
+                f"{path} would be replaced, and may hold someone's work. Remove it, or choose another output"
+            )
     return paths

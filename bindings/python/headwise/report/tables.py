@@ -11,7 +11,7 @@ from headwise.recording import Floats, Recording
 from headwise.report.style import Events, groups, title
 
 
-def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def html_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Cells are HTML already."""
     top = "".join(f'<th scope="col">{cell}</th>' for cell in heading)
     lines = (
@@ -45,7 +45,7 @@ def movements(events: Events, steps: Floats) -> str:
             ]
         )
     medians = [f"Median {name}" for name in ("duration", "amplitude", "peak velocity")]
-    return _table(["", "Count", "Share of time", *medians, "Main sequence r"], rows)
+    return html_table(["", "Count", "Share of time", *medians, "Main sequence r"], rows)
 
 
 def agreement(events: Events, steps: Floats) -> str:
@@ -54,7 +54,7 @@ def agreement(events: Events, steps: Floats) -> str:
         [title(name), *("" if a is b else _number(kappa_of(sample_counts(times, a, b)), ".2f") for b in spans)]
         for name, a in zip(events, spans, strict=True)
     )
-    return _table(["", *map(title, events)], rows)
+    return html_table(["", *map(title, events)], rows)
 
 
 def quality(recording: Recording, steps: Floats) -> str:
@@ -82,4 +82,4 @@ def quality(recording: Recording, steps: Floats) -> str:
     ]
     if resets := clock_resets(recording):
         rows.append(["Clock resets: the timeline omits signals at times that it has passed", str(resets)])
-    return _table([], rows)
+    return html_table([], rows)

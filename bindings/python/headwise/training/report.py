@@ -50,12 +50,12 @@ def write_report(
         if_adapted=_shown_if(recipe.base is not None),
         scored="at which the head moves" if recipe.moving_only else "of a phase, whether the head moves or not",
         thinning="".join(f" {wording.NAMES[it]} learns from at most {RIVALS[it].rows:,} samples." for it in compared),
-        samples=_table(wording.mean_table(evaluation.samples)) if evaluation else "",
-        live=_table(wording.mean_table(evaluation.live)) if evaluation else "",
-        sweep="" if swept is None else _table(wording.sweep_table(swept)),
+        samples=html_table(wording.mean_table(evaluation.samples)) if evaluation else "",
+        live=html_table(wording.mean_table(evaluation.live)) if evaluation else "",
+        sweep="" if swept is None else html_table(wording.sweep_table(swept)),
         explained=html.escape(web.name_of(chosen.take.recording)),
-        recipe=tables._table([], _recipe(trained)),
-        people=_table(_people(trained)),
+        recipe=tables.html_table([], _recipe(trained)),
+        people=html_table(_people(trained)),
         style=web.asset("headwise.report", "page.css"),
         plotly=web.plotly_script(),
         data=web.to_json(figures),
@@ -67,8 +67,8 @@ def _shown_if(condition: bool) -> str:
     return "" if condition else "hidden"
 
 
-def _table(frame: pl.DataFrame) -> str:
-    return tables._table(frame.columns, ([html.escape(str(cell)) for cell in row] for row in frame.iter_rows()))
+def html_table(frame: pl.DataFrame) -> str:
+    return tables.html_table(frame.columns, ([html.escape(str(cell)) for cell in row] for row in frame.iter_rows()))
 
 
 def _stretch(trained: Trained, chosen: stretch.Stretch) -> Figure:
