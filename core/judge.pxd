@@ -5,6 +5,9 @@ from libc.stdint cimport int64_t
 from core cimport events, motion, shape
 from core.abi_types cimport HW_HEAD_GAZE, HW_HEAD_GESTURE, HW_STILL, HW_UNKNOWN
 from core.events cimport HINDSIGHT, Events
+from core.gaze cimport gaze_turn
+from core.geometry cimport length
+from core.saccades cimport LARGE_SACCADE
 from core.signals cimport Signals, ago
 from core.strokes cimport Strokes
 
@@ -24,7 +27,17 @@ cdef struct Judge:
 cdef inline bint is_blinking(Judge* judge, Signals* signals) noexcept nogil:
     return (
         judge.state in (HW_HEAD_GAZE, HW_HEAD_GESTURE) and not judge.head_only
-        and not signals.gaze.frozen and signals.now - signals.gaze.usable_at <= LONGEST_BLINK
+        and (judge.state == HW_HEAD_GESTURE or not signals.gaze.frozen)  # some trackers freeze for a blink
+        and signals.now - signals.gaze.usable_at <= LONGEST_BLINK
+    )
+
+
+cdef inline bint has_held_throughout(Signals* signals) noexcept nogil:
+    """Whether the movement is young, and gaze has stayed put since shortly before it."""
+    cdef int64_t steps = signals.now - signals.strokes.movement_start
+    return (
+        steps < 2 * YOUNG_STROKE and signals.saccades.large.end <= signals.strokes.movement_start
+        and length(gaze_turn(&signals.gaze, signals.now, <int>steps + YOUNG_STROKE // 2)) < LARGE_SACCADE
     )
 
 
@@ -43,6 +56,8 @@ cdef inline int64_t real_start(Judge* judge, Signals* signals, int state, bint h
     if judge.state == HW_UNKNOWN:
         return now
     if state == HW_HEAD_GESTURE:
+        if has_held_throughout(signals):
+            return strokes.movement_start
         return max(strokes.start, signals.saccades.large.end)
     # A stroke that gaze joins while it is young and fast was a gaze shift all along, led by the head.
     return strokes.start if now - strokes.start < YOUNG_STROKE and strokes.speed > 0.7 * strokes.peak else now

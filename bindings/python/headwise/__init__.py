@@ -1,10 +1,21 @@
 """Finds head movements in VR and tells Head-Gaze from Head Gesture."""
 
 from headwise.classification import Classification, Classifier, classify
+from headwise.detection import Detector, detect
 from headwise.errors import HeadwiseError
 from headwise.model import Model
 from headwise.reading import read
 from headwise.recording import Recording
 
 __version__ = "0.1.0"
-__all__ = ["Classification", "Classifier", "HeadwiseError", "Model", "Recording", "classify", "read"]
+__all__ = [
+    "Classification",
+    "Classifier",
+    "Detector",
+    "HeadwiseError",
+    "Model",
+    "Recording",
+    "classify",
+    "detect",
+    "read",
+]

@@ -27,8 +27,8 @@ def forest_to_c(forest: Forest, function: str, inputs: int) -> str:
             generated = Path(folder, "main.c").read_text()
         body = generated.partition("unsigned int tmp;")[2].partition("// Apply base_scores")[0]
     # TL2cgen tests for a missing value before each split. A comparison with NaN does that for free.
-    body = re.sub(rf" \(data\[\d+\]\.missing != -1\) && {_SPLIT}", lambda m: f"x[{m[1]}]<{_literal(m[2])}", body)
-    body = re.sub(rf" !\(data\[\d+\]\.missing != -1\) \|\| {_SPLIT}", lambda m: f"!(x[{m[1]}]>={_literal(m[2])})", body)
+    body = re.sub(rf"\(data\[\d+\]\.missing != -1\) && {_SPLIT}", lambda m: f"x[{m[1]}]<{_literal(m[2])}", body)
+    body = re.sub(rf"!\(data\[\d+\]\.missing != -1\) \|\| {_SPLIT}", lambda m: f"!(x[{m[1]}]>={_literal(m[2])})", body)
     body = re.sub(rf"result\[0\] \+= {_NUMBER}", lambda m: f"m+={_literal(m[1])}", body)
     trees = re.split(r"\n(?=  if)", body)
     lines = "".join(re.sub(r"\s", "", tree) + "\n" for tree in trees if tree.strip())

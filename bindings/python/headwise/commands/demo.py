@@ -1,0 +1,29 @@
+"""Simulate a recording, classify it and write the report: no data or headset needed."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from headwise.commands import _files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, default=Path("headwise-demo"), metavar="FOLDER")
+    parser.add_argument("--seed", type=int, default=1, help="another number gives another recording")
+
+
+def run(options: argparse.Namespace) -> int:
+    from headwise import classify, outputs
+    from headwise.report import write_report
+    from headwise.simulation import natural
+
+    recording = natural.simulate(abs(options.seed), seconds=40)
+    result = classify(recording)
+    folder = options.output
+    folder.mkdir(parents=True, exist_ok=True)
+    outputs.write_recording(folder / "simulated.csv", recording)
+    outputs.write_events(folder / "simulated_events.tsv", result.events, result.settings)
+    write_report(folder / "simulated_report.html", recording, {"headboost": result.events}, result.samples)
+    print(_files.format_events(result.events))
+    print(f"This recording is simulated. Open {folder / 'simulated_report.html'} to see it.", file=sys.stderr)
+    return 0
