@@ -68,7 +68,7 @@ class Inputs:
         self.gaze: tuple[Inlet, GazeDecoder] | None = None
         self.layout: Layout | None = None
         self.seen: dict[str, tuple[Any, Stream]] = {}
-        self.resolver = lsl.library().ContinuousResolver(forget_after=2.0)
+        self.resolver = lsl.library().ContinuousResolver(forget_after=SILENCE)
         self.changed = time.monotonic()
         self.complaint = ""
         self.ended: set[str] = set()
@@ -106,7 +106,9 @@ class Inputs:
         if current is None:
             return [stream for _, stream in self.seen.values()]
         inlet, found = current[0], sorted(self.seen.values(), key=lambda it: -it[0].created_at())
-        again = [it for info, it in found if it.name == inlet.stream.name and (inlet.lost or info.uid() != inlet.uid)]
+        # A stream that has ended is listed for a while yet. If it is listed for longer, only the connection broke.
+        broke = inlet.lost and time.monotonic() - inlet.last_heard > 2 * SILENCE
+        again = [it for info, it in found if it.name == inlet.stream.name and (broke or info.uid() != inlet.uid)]
         return again[:1] if inlet.silent else []
 
     def _connect(self) -> None:

@@ -24,6 +24,7 @@ MOST_MOMENTS = 500
 HELD = 0.4  # gaze is held if it moves by less than this share of what the head alone would have moved it
 FARTHEST = 45.0  # degrees; no eye spends half its time farther from straight ahead
 IMPOSSIBLE = 70.0
+UPSIDE_DOWN = -0.3
 # How many times more holds another reading must find than it loses, for a warning and for an error.
 SUSPECT, CERTAIN = 1.5, 3.5
 # Unity, OpenXR and OpenVR, SRanipal and Tobii, Unreal, ROS, cameras, Blender
@@ -57,7 +58,12 @@ class Fit:
     def convincing(self) -> bool:
         """Whether gaze is held so often, both sideways and up and down, that no other reading could win."""
         parts = [part for part in (self.held[self.sideways], self.held[~self.sideways]) if len(part) >= 10]
-        return self.eccentricity < FARTHEST and bool(parts) and all(part.mean() > 0.2 for part in parts)
+        return (
+            self.eccentricity < FARTHEST
+            and self.upright > UPSIDE_DOWN
+            and bool(parts)
+            and all(part.mean() > 0.2 for part in parts)
+        )
 
 
 @dataclass(frozen=True)
@@ -72,11 +78,11 @@ class Agreement:
 
     def mistake(self) -> str:
         assert self.better
-        seen = (
-            f"the eye would be {self.fit.eccentricity:.0f} degrees from straight ahead"
-            if self.fit.eccentricity > FARTHEST
-            else f"gaze is held in {self.fit.share:.0%} of head movement, against {self.better.share:.0%} if corrected"
-        )
+        seen = f"gaze is held in {self.fit.share:.0%} of head movement, against {self.better.share:.0%} if corrected"
+        if self.fit.eccentricity > FARTHEST:
+            seen = f"the eye would be {self.fit.eccentricity:.0f} degrees from straight ahead"
+        elif self.fit.upright < UPSIDE_DOWN < self.better.upright:
+            seen = "the head would be upside down"
         return f"{' and '.join(differences(self.fit.layout, self.better.layout))}: as read, {seen}"
 
 
@@ -203,7 +209,7 @@ def differences(old: Layout, new: Layout) -> list[str]:
     changes = [
         (old.head.order, new.head.order, 'the head\'s quaternion seems to be in the order {0} (head.order = "{0}")'),
         (old.head.axes, new.head.axes, 'the head\'s axes seem to point {0} (head.axes = "{0}")'),
-        (old.gaze.axes, new.gaze.axes, 'a sign of the gaze seems to be mirrored (gaze.axes = "{0}")'),
+        (old.gaze.axes, new.gaze.axes, 'the gaze seems to be mirrored, with axes that point {0} (gaze.axes = "{0}")'),
         (old.gaze.frame, new.gaze.frame, 'gaze seems to be in the {0}\'s frame (gaze.frame = "{0}")'),
     ]
     return [text.format(after) for before, after, text in changes if before != after]
@@ -214,8 +220,12 @@ def _beats(other: Fit, fit: Fit, doubt: float) -> bool:
     assert other.layout.gaze and fit.layout.gaze
     if other.eccentricity > FARTHEST:
         return False
-    if other.layout.head.order != fit.layout.head.order and other.upright < fit.upright:
-        return False
+    if other.layout.head.order != fit.layout.head.order:
+        if other.upright < fit.upright:
+            return False
+        # Facing some ways, the wrong order holds gaze just as well; but it stands the person on their head.
+        if fit.upright < UPSIDE_DOWN and other.upright > 0.7 and other.share > max(0.9 * fit.share, 0.1):
+            return True
     if fit.eccentricity > IMPOSSIBLE:
         return True
     # An eye that is frozen in the head, or follows a target with it, is also constant; but it stays near the middle.
@@ -249,7 +259,8 @@ def judge(recording: Recording, layout: Layout) -> Agreement | None:
 
 def uprightness(head: Floats) -> float:
     """The mean height of the head's up direction: 1 when upright, and -1 when upside down."""
-    height = 1 - 2 * (head[:, 0] ** 2 + head[:, 2] ** 2)
+    x, _, z, _ = rotations.unit(head[:: len(head) // 1000 + 1]).T
+    height = 1 - 2 * (x * x + z * z)
     return float(height[np.isfinite(height)].sum() / max(np.isfinite(height).sum(), 1))
 
 
@@ -257,7 +268,7 @@ def settle(read: Callable[[Layout], Reading], layout: Layout) -> Reading:
     """Read by a guessed layout, and again if the data shows its quaternion order, signs or frame to be wrong."""
     reading, head = read(layout), layout.head
     if head.form == "quaternion" and len(head.columns) != 3 and not plain(head.columns[-1]).endswith("w"):
-        poses = rotations.unit(reading.recording.head[:: len(reading.recording) // 1000 + 1])
+        poses = reading.recording.head[:: len(reading.recording) // 1000 + 1]
         if uprightness(np.roll(poses, -1, axis=1)) > uprightness(poses) + 0.1:
             gaze = layout.gaze and replace(layout.gaze, order="wxyz")
             reading = read(replace(layout, head=replace(head, order="wxyz"), gaze=gaze))

@@ -33,7 +33,7 @@ def open_motion(path: Path, channels_path: Path, layout: Layout | None) -> Sourc
         raise HeadwiseError(
             f"{path} is a BIDS motion file, whose columns are named in {channels_path}. That is missing"
         )
-    listing = TextTable(channels_path, lambda names: "component" in map(str.lower, names))
+    listing = TextTable(channels_path, lambda names: "component" in map(str.lower, names), samples=False)
     keys = [*CHANNEL_COLUMNS, *filter(listing.has, ["reference_frame"])]
     listed = listing.select([], keys).drop(LINE).drop_nulls("name").fill_null("")
     channels = listed.select(pl.all().str.strip_chars()).to_dicts()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from headwise.errors import HeadwiseError
@@ -65,6 +66,9 @@ class Conversion:
         elif position is not None and len(cells) > 1 and not position.any() and not rotation[:, :3].any():
             rotation[:] = np.nan  # a logger that was never given the head writes zeros, which is not stillness
         columns = {ours: cells.text(theirs) for ours, theirs in layout.columns.items()}
+        for name in layout.columns.values():
+            if cells.frame[name].cast(pl.String).str.contains("\ufffd", literal=True).any():
+                self.warnings.append(f"some letters of {name} were lost, since the file is not saved as UTF-8")
         return Recording(time, rotation, position=position, origin=origin, columns=columns, name=cells.table.name)
 
     def _check_quaternions(self, cells: Cells, rotation: Floats) -> None:

@@ -13,7 +13,7 @@ TIMES = ("onset", "duration")
 
 
 def read_events(path: Path) -> pl.DataFrame:
-    table = open_table(path, lambda names: set(TIMES) <= set(map(plain, names)))
+    table = open_table(path, lambda names: set(TIMES) <= set(map(plain, names)), samples=False)
     ours = {plain(name): name for name in (*TIMES, "trial_type", "source_time")}
     names = [ours.get(plain(name), name) for name in table.names if name]
     frame = table.select(TIMES, [name for name in names if name not in TIMES])

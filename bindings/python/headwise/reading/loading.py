@@ -37,6 +37,7 @@ def load(
             found = _drafted(opened)
         if found is None or (eye_table and not found.gaze):
             unknown = eye_table if found and eye_table else table
+            unknown.select([], unknown.names[:1], rows=1)  # a broken table is the better explanation
             shown = ", ".join(name[:30] for name in unknown.names[:8]) + ", ..." * (len(unknown.names) > 8)
             files = f'"{table.name}"' + (f' --eye "{eye_table.name}"' if eye_table else "")
             raise HeadwiseError(
@@ -125,11 +126,11 @@ def _file(source: Any) -> Path | None:
     return path
 
 
-def open_table(source: Any, known: Callable[[list[str]], bool] = lambda names: False) -> Table:
+def open_table(source: Any, known: Callable[[list[str]], bool] = lambda names: False, *, samples: bool = True) -> Table:
     if path := _file(source):
         if path.suffix.lower() in (".parquet", ".pq"):
             return FrameTable(str(path), pl.scan_parquet(path.resolve(), glob=False))
-        return TextTable(path, known)
+        return TextTable(path, known, samples=samples)
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return FrameTable("data frame", source)
     if not (isinstance(source, Mapping) or hasattr(source, "columns")):

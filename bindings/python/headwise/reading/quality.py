@@ -62,6 +62,8 @@ def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> Timing
         warn("the head was never tracked: its pose is missing or zero throughout")
     elif timing.seconds > 1 and _constant(recording.head):
         warn("the head's pose never changes. Was its tracking frozen?")
+    elif not reading.layout.caution and agreement.uprightness(recording.head) < agreement.UPSIDE_DOWN:
+        warn("the head is mostly upside down. Are the order of its quaternion and its axes right?")
     if gaze:
         _check_gaze(reading, timing, strict)
     return timing

@@ -1,6 +1,7 @@
 """A source that has been opened, and what reading it gives."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -37,6 +38,12 @@ class Source:
             recording = conversion.run(self.table, self.eye_table if layout.gaze else None)
         if self.markers:
             self._mark(recording)
+        for table in filter(None, (self.table, self.eye_table)):
+            if short := table.short_lines:
+                conversion.warnings.append(
+                    f"{len(short):,} rows have too few cells, first at line {short[0]} of {Path(table.name).name}; "
+                    "the missing ones count as lost"
+                )
         skipped = self.table.skipped + self.eye_table.skipped if self.eye_table else self.table.skipped
         return Reading(recording, layout, dict(skipped), conversion.warnings)
 

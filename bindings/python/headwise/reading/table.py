@@ -15,7 +15,7 @@ MISSING = ["", "na", "n/a", "#n/a", "nan", "-nan", "nan(ind)", "-nan(ind)", "nul
 
 
 class Table:
-    """Columns by name. `skipped` counts the rows that were left out, by reason."""
+    """Columns by name. `skipped` counts the rows that were left out, by reason; `short_lines` lacked cells."""
 
     row_word = "row"
 
@@ -23,6 +23,7 @@ class Table:
         self.name = name
         self.names = list(names)
         self.skipped: Counter[str] = Counter()
+        self.short_lines: list[int] = []
 
     def select(self, numbers: Collection[str], others: Collection[str], rows: int | None = None) -> pl.DataFrame:
         """`numbers` as floats, `others` as they are and LINE, under the names asked for; at most about `rows` rows."""

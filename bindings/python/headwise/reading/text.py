@@ -3,23 +3,26 @@
 import csv
 import gzip
 import io
+import itertools
 import re
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from headwise.errors import HeadwiseError
 from headwise.reading import limits
 from headwise.reading.table import LINE, Table, to_numbers
 
-BLOCK = 2**24
+BLOCK = 2**23
 LINES_SEARCHED = 200
 SEPARATORS = ",;\t| "
 SPARE = 2  # cells read past the header's last, to tell a trailing separator from a row that is too long
 NAME = re.compile(r"(?!\W*(nan|inf|true|false)\W*$).*[^\W\d_eE]", re.IGNORECASE)
+TOTALS = re.compile(rb'"?(total|sum|mean|average)s?\b(?![-_.])', re.IGNORECASE)
 BARE_VECTOR = re.compile(rb'(?<![^,\n]) ?(\([-\d][^()"\n]*,[^()"\n]*\))')
 
 
@@ -29,18 +32,25 @@ class TextTable(Table):
     Args:
         known: Whether some names are a header that the caller can use. Failing one, the line with most names is taken.
         names: The columns of a tab-separated file that has no header.
+        samples: Whether rows are samples, so that one without any number is a remark to be left out.
     """
 
     row_word = "line"
 
     def __init__(
-        self, path: Path, known: Callable[[list[str]], bool] = lambda names: False, names: Sequence[str] = ()
+        self,
+        path: Path,
+        known: Callable[[list[str]], bool] = lambda names: False,
+        names: Sequence[str] = (),
+        *,
+        samples: bool = True,
     ) -> None:
         super().__init__(str(path), names)
         self.path, self.separator, self.header_line = path, "\t", 0
+        self.samples = samples
         with self._open() as stream:
             start = stream.read(2**18)
-        if b"\0" in start[:1000] and start.rstrip(b"\0").count(b"\0"):
+        if start.rstrip(b"\0")[:1000].count(b"\0") > 3:
             raise HeadwiseError(f"{path} is not UTF-8 text. If it is a workbook or UTF-16, save it as CSV UTF-8")
         if not start.strip():
             raise HeadwiseError(f"{path} has no samples: the file is empty")
@@ -81,62 +91,66 @@ class TextTable(Table):
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise HeadwiseError(f"{self.path} is not a whole gzip file: {error}") from None
 
-    def _blocks(self, size: int) -> Iterator[tuple[bytes, int]]:
-        """Runs of whole lines below the header, each with the number of its first."""
-        line, total = self.header_line + 1, 0
+    def _blocks(self, size: int) -> Iterator[bytes]:
+        """Runs of whole lines below the header."""
         with self._open() as source:
             stream = source if self.newline else io.BytesIO(source.read(limits.MOST_BYTES // 32).replace(b"\r", b"\n"))
             for _ in range(self.header_line):
                 stream.readline(limits.LONGEST_LINE)
             while block := stream.read(size):
-                rest = stream.readline(limits.LONGEST_LINE)
+                block += (rest := stream.readline(limits.LONGEST_LINE))
                 if len(rest) == limits.LONGEST_LINE:
-                    raise self.fault(line + block.count(b"\n"), "the line is past the limit of 1 MB")
-                block += rest
-                if b'"' in block and block.count(b'"') % 2:  # the block may end inside a cell of several lines
+                    raise HeadwiseError(f"{self.name} has a line past the limit of 1 MB")
+                if (
+                    self._quotes_cells(block) and block.count(b'"') % 2
+                ):  # the block may end inside a cell of several lines
                     for _ in range(LINES_SEARCHED):
                         block += (rest := stream.readline(limits.LONGEST_LINE))
                         if rest.count(b'"') % 2:
                             break
                 if self.bare_vectors:
                     block = BARE_VECTOR.sub(rb'"\1"', block)
-                if not block.endswith(b"\n"):
-                    block = self._less_cut_line(block)
-                yield block, line
-                line += self._lines
-                total += len(block)
-                scale = max(self.path.stat().st_size / max(total, BLOCK), 1)  # foresees the rows of the whole file
-                limits.check_size(self.name, rows=(line - self.header_line - 1) * scale, size=total)
+                yield self._less_totals(block if block.endswith(b"\n") else self._less_cut_line(block))
 
     def _less_cut_line(self, block: bytes) -> bytes:
         """A logger that is killed stops in mid-line, where even the last number may lack digits."""
         whole, newline, last = block.rpartition(b"\n")
-        separator = self.separator.encode()
-        expected = (
-            min(whole.rpartition(b"\n")[2].count(separator), len(self.names) - 1) if whole else len(self.names) - 1
-        )
+        separator, before = self.separator.encode(), whole.rpartition(b"\n")[2]
+        expected = min(before.count(separator) or len(self.names), len(self.names) - 1)
         if last.count(separator) >= expected and not last.count(b'"') % 2 and not last.endswith((b"-", b"\0")):
             return block + b"\n"
         self.skipped["cut short" if last.strip() else "empty"] += 1
         return whole + newline
 
+    def _less_totals(self, block: bytes) -> bytes:
+        """A spreadsheet's closing row of sums would pass for a sample."""
+        *_, before, last = [b"", b"", *block[-(2**14) :].rstrip().split(b"\n")]
+        if not before or TOTALS.match(before) or not TOTALS.match(last):
+            return block
+        self.skipped["of totals"] += 1
+        return block[: block.rindex(last)]
+
     def select(self, numbers: Collection[str], others: Collection[str], rows: int | None = None) -> pl.DataFrame:
         self.skipped.clear()
+        self.short_lines.clear()
         wanted = {name: str(self.index(name)) for name in (*numbers, *others)}
         floats = {wanted[name] for name in numbers} - {wanted[name] for name in others}
-        parts, count = [], 0
-        for block, line in self._blocks(BLOCK if rows is None else BLOCK // 4):
-            part = self._read_block(block, line, wanted, floats)
+        schema = {LINE: pl.UInt32} | {name: pl.Float64 if name in numbers else pl.String for name in wanted}
+        parts, line, size = [pl.DataFrame(schema=schema)], self.header_line + 1, 0
+        for block in self._blocks(BLOCK):
+            part, line = self._read_block(block, line, wanted, floats)
             parts.append(part.with_columns(self.numbers(part[name], part[LINE]) for name in numbers))
-            count += len(part)
-            if rows is not None and count >= rows:
+            size += len(block)
+            foreseen = (line - self.header_line - 1) * max(self.path.stat().st_size / max(size, BLOCK), 1)
+            limits.check_size(self.name, rows=foreseen, size=size)
+            if rows is not None and line > rows:
                 break
-        if not parts:
-            schema = dict.fromkeys(wanted, pl.String) | dict.fromkeys(numbers, pl.Float64) | {LINE: pl.UInt32}
-            return pl.DataFrame(schema=schema)
         return pl.concat(parts, rechunk=False)
 
-    def _read_block(self, block: bytes, line: int, wanted: dict[str, str], floats: set[str]) -> pl.DataFrame:
+    def _read_block(
+        self, block: bytes, line: int, wanted: dict[str, str], floats: set[str]
+    ) -> tuple[pl.DataFrame, int]:
+        """A block's samples, and the number of the line after it."""
         spare = [str(len(self.names) + extra) for extra in range(SPARE)]
         columns = [*dict.fromkeys(wanted.values()), *spare]
         try:
@@ -146,47 +160,62 @@ class TextTable(Table):
                 frame = self._parse(block, columns, set())
             except pl.exceptions.PolarsError:
                 raise self._quote_fault(block, line) from None
-        self._lines = block.count(b"\n") if b'"' in block else len(frame)
-        if self._lines != len(frame):
-            self._check_quotes(block, line)
-        frame = frame.with_row_index(LINE, line)
+        lines = block.count(b"\n") if b'"' in block else len(frame)
+        plain_lines = lines == len(frame)
+        if plain_lines:
+            frame = frame.with_row_index(LINE, line)
+        else:
+            frame = frame.insert_column(0, pl.Series(LINE, self._row_starts(block, line, len(frame)), pl.UInt32))
+        frame = self._samples(frame, wanted) if self.header_line else frame  # with no header, rows may keep time
         for name in spare:
-            if frame[name].null_count() < len(frame):
-                long = frame.filter(pl.col(name).str.strip_chars() != "", ~self._lacks_digits(frame, wanted))
-                if len(long):
-                    hint = " Decimal commas in a comma-separated file do this." if self.separator == "," else ""
-                    raise self.fault(
-                        long[LINE][0], f"the row has more cells than the header's {len(self.names)}.{hint}"
-                    )
-        return (self._samples(frame, wanted) if self.header_line else frame).select(
-            LINE, *(pl.col(it).alias(name) for name, it in wanted.items())
-        )
+            if frame[name].count() and len(long := frame.filter(pl.col(name).str.strip_chars() != "")):
+                hint = " Decimal commas in a comma-separated file do this." * (self.separator == ",")
+                raise self.fault(long[LINE][0], f"the row has more cells than the header's {len(self.names)}.{hint}")
+        if floats and plain_lines:
+            self._note_short_rows(block, line, frame, max(map(int, floats)))
+        return frame.select(LINE, *(pl.col(it).alias(name) for name, it in wanted.items())), line + lines
 
     def _parse(self, block: bytes, columns: list[str], floats: set[str]) -> pl.DataFrame:
         schema = {str(it): pl.Float64 if str(it) in floats else pl.String for it in range(len(self.names) + SPARE)}
-        return (
-            pl.scan_csv(
-                (self.separator * (len(schema) - 1) + "\n").encode() + block,  # the first line sets the width
-                has_header=False,
-                schema=schema,
-                separator=self.separator,
-                decimal_comma=self.decimal_comma,
-                encoding="utf8-lossy",
-                truncate_ragged_lines=True,
-            )
-            .select(columns)
-            .collect()[1:]
+        table = pl.scan_csv(
+            block,
+            has_header=False,
+            schema=schema,
+            separator=self.separator,
+            quote_char='"' if self._quotes_cells(block) else None,
+            decimal_comma=self.decimal_comma,
+            encoding="utf8-lossy",
+            truncate_ragged_lines=True,
+            missing_columns="insert",
+            extra_columns="ignore",
         )
+        return table.select(columns).collect()
+
+    def _quotes_cells(self, block: bytes) -> bool:
+        """Whether quotation marks enclose cells, rather than stand for inches within one."""
+        return b'"' in block and (block[:1] == b'"' or b'\n"' in block or f'{self.separator}"'.encode() in block)
+
+    def _note_short_rows(self, block: bytes, line: int, frame: pl.DataFrame, last_number: int) -> None:
+        """Polars reads a cell that is not there as an empty one, but the cells before it may have shifted."""
+        if frame[str(last_number)].has_nulls():
+            suspects = frame.filter(pl.col(str(last_number)).is_null())[LINE].to_numpy()
+            ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            spans = zip(np.append(-1, ends)[suspects - line].tolist(), ends[suspects - line].tolist(), strict=True)
+            cells = [block.count(ord(self.separator), start + 1, end) for start, end in spans]
+            self.short_lines += suspects[np.less(cells, len(self.names) - 1)].tolist()
 
     def _quote_fault(self, block: bytes, line: int) -> HeadwiseError:
         odd = (number for number, text in enumerate(block.split(b"\n"), line) if text.count(b'"') % 2)
         return self.fault(next(odd, line), "a quotation mark is out of place or never closed")
 
-    def _check_quotes(self, block: bytes, line: int) -> None:
-        """A cell may run over several lines, but a stray quotation mark must not swallow rows."""
-        for quoted in block.split(b'"')[1::2]:
-            if b"\n" in quoted and quoted.count(self.separator.encode()) >= len(self.names) - 1:
-                raise self._quote_fault(block, line)
+    def _row_starts(self, block: bytes, line: int, rows: int) -> list[int]:
+        """The line of each row, where a cell runs over several. A stray quotation mark must not swallow rows."""
+        quotes = itertools.accumulate((text.count(b'"') for text in block.split(b"\n")[:-2]), initial=0)
+        starts = [number for number, count in enumerate(quotes, line) if count % 2 == 0]
+        cells = (quoted.count(ord(self.separator)) for quoted in block.split(b'"')[1::2] if b"\n" in quoted)
+        if len(starts) != rows or max(cells, default=0) >= len(self.names) - 1:
+            raise self._quote_fault(block, line)
+        return starts
 
     @staticmethod
     def _lacks_digits(frame: pl.DataFrame, wanted: dict[str, str]) -> pl.Expr:
@@ -203,8 +232,9 @@ class TextTable(Table):
         first = frame[next(iter(wanted.values()))]
         if not (to_numbers(first) if first.dtype == pl.String else first).has_nulls():
             return frame
-        lacking = self._lacks_digits(frame, wanted)
-        left_out = frame.filter(lacking).drop(LINE)
-        empty = len(left_out.filter(pl.all_horizontal(pl.all().cast(pl.String).str.strip_chars().fill_null("") == "")))
+        blank = pl.all_horizontal(pl.exclude(LINE).cast(pl.String).str.strip_chars().fill_null("") == "")
+        lacking = self._lacks_digits(frame, wanted) if self.samples else blank
+        left_out = frame.filter(lacking)
+        empty = len(left_out.filter(blank))
         self.skipped += {"empty": empty, "without numbers": len(left_out) - empty}
         return frame.filter(~lacking)

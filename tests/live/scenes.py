@@ -1,0 +1,168 @@
+"""Each scene starts its processes and checks what comes of them. test_streaming.py runs them, on loopback only."""
+
+import json
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pylsl
+from headwise import HeadwiseError, classify, outputs
+from headwise._classifier import STATES
+from headwise.live import Streamer
+from headwise.reading import read
+from live.loopback import assert_isolated
+from reading.logs import own_columns, person, save, unity_euler, world_gaze
+
+PATIENCE = 30
+
+
+def headwise(*arguments):
+    command = [sys.executable, "-m", "headwise", *map(str, arguments)]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+
+
+def listen(name):
+    (info,) = pylsl.resolve_byprop("name", name, timeout=PATIENCE)
+    inlet = pylsl.StreamInlet(info)
+    inlet.open_stream(PATIENCE)
+    return inlet
+
+
+def pull(inlet, count):
+    samples, stamps = zip(*(inlet.pull_sample(PATIENCE) for _ in range(count)), strict=True)
+    return list(samples), np.array(stamps)
+
+
+def interrupt(process):
+    process.send_signal(signal.SIGINT)
+    said = process.communicate(timeout=PATIENCE)[1]
+    assert process.returncode == 0, said
+    assert "Traceback" not in said
+    return said
+
+
+def outlet(name, kind, labels):
+    """As LSL4Unity makes them: single precision, and labels alone."""
+    info = pylsl.StreamInfo(name, kind, len(labels), 0, "float32", name)
+    info.set_channel_labels(labels)
+    return pylsl.StreamOutlet(info)
+
+
+def replayed(folder, path):
+    """A file, replayed and streamed, gives the states and events that classify gives; so does what was recorded."""
+    recording = read(path)
+    expected = classify(recording)
+    stream = headwise("stream", "--record", folder / "got.csv", "--eye-wait", 1)
+    states, changes, events = (listen(f"headwise.{name}") for name in ("State", "Changes", "Events"))
+    assert states.info().get_channel_labels() == ["state", "p_gesture", "speed"]
+    assert states.info().desc().child("states").child_value("head_gesture") == "2"
+    replay = headwise("replay", path, "--speed", 15)
+    samples, stamps = pull(states, len(recording))
+    assert replay.wait(PATIENCE) == 0
+
+    assert [STATES[int(it[0])] for it in samples] == expected.samples["state"].to_list()
+    np.testing.assert_allclose([it[1] for it in samples], expected.samples["p_gesture"], atol=1e-4)
+    np.testing.assert_allclose(stamps - stamps[0], recording.time - recording.start, atol=1e-8)
+    turns = np.flatnonzero(np.diff([it[0] for it in samples], prepend=-1))
+    marks, marked = pull(changes, len(turns))
+    assert [it[0] for it in marks] == expected.samples["state"].gather(turns).to_list()
+    np.testing.assert_array_equal(marked, stamps[turns])
+    movements, onsets = pull(events, len(expected.events))
+    assert len(movements) > 0
+    assert [json.loads(it[0])["trial_type"] for it in movements] == expected.events["trial_type"].to_list()
+    np.testing.assert_allclose(onsets - stamps[0], expected.events["onset"], atol=1e-6)
+
+    assert f"stopped after {len(movements)} movements" in interrupt(stream)
+    got = read(folder / "got.csv")
+    np.testing.assert_array_equal(got.time, stamps)
+    np.testing.assert_array_equal(got.gaze, recording.gaze)
+    assert classify(got).samples["state"].equals(expected.samples["state"])
+    assert outputs.read_settings(folder / "got.csv")["method"] == "headboost"
+
+
+def replayed_simulation(folder):
+    made = person(14, lag=0.03)
+    made.gaze[400:430] = np.nan
+    replayed(folder, save(folder / "made.csv", own_columns(made)))
+
+
+def returning(folder):
+    """A source that is killed and started again is picked up again, and nothing recorded is lost."""
+    path = save(folder / "made.csv", own_columns(person(2)))
+    stream = headwise("stream", "--record", folder / "got.csv", "--name", "lab")
+    states = listen("lab.State")
+    first = headwise("replay", path, "--loop")
+    pull(states, 20)
+    first.kill()
+    first.wait()
+    early = 20 + len(states.pull_chunk(0.5)[0])
+    assert headwise("replay", path, "--speed", 4).wait(PATIENCE) == 0
+    pull(states, 180)
+    said = interrupt(stream)
+    assert "the head stream Replay.Head has stopped" in said
+    assert said.count("head from") == said.count("gaze from") == 2
+    assert len(np.unique(read(folder / "got.csv").time)) == early + 180
+
+
+def from_python(folder):
+    """LSL4Unity's Euler angles beside a controller's, and a gaze ray in the world with a flag, at another rate."""
+    head, eye = person(8), person(time=np.arange(0.001, 7.9, 1 / 60))
+    pose_labels = ["PosX", "PosY", "PosZ", "Pitch", "Yaw", "Roll"]
+    decoy = outlet("RightHand", "Unity.Transform", pose_labels)
+    poses = outlet("Unity.Pose", "Unity.Transform", pose_labels)
+    rays = outlet("Unity.TobiiGaze", "Gaze", [*(f"GazeRayDirection{it}" for it in "XYZ"), "GazeRayIsValid"])
+    valid = (eye.time < 3) | (eye.time > 3.2)
+
+    def send():
+        assert poses.wait_for_consumers(PATIENCE) and rays.wait_for_consumers(PATIENCE)
+        rays.push_chunk(np.column_stack([world_gaze(eye), valid]).tolist(), (100 + eye.time).tolist())
+        time.sleep(0.3)
+        poses.push_chunk(np.column_stack([head.position, unity_euler(head.head)]).tolist(), (100 + head.time).tolist())
+
+    threading.Thread(target=send, daemon=True).start()
+    with Streamer(record=folder / "got.csv") as streamer:
+        for count, _ in enumerate(streamer, 1):
+            if count == len(head):
+                streamer.stop()
+    assert not decoy.have_consumers()
+    got = read(folder / "got.csv")
+    first = np.unique(got.gaze_time[1:], return_index=True)[1] + 1
+    np.testing.assert_allclose(got.gaze[first], np.where(valid[:, None], eye.gaze, np.nan), atol=1e-3)
+    assert [it["trial_type"] for it in streamer.events] == classify(got).events["trial_type"].to_list()
+    assert len(streamer.events) >= 6
+
+
+def refusals(folder):
+    """Two heads are not chosen between, a recording is not replaced, and an empty one is not left behind."""
+    kept = [outlet(name, "MoCap", [f"Rot{it}" for it in "XYZW"]) for name in ("Ann", "Bo")]
+    stream = headwise("stream", "--record", folder / "got.csv")
+    assert "several streams could be the head" in stream.communicate(timeout=PATIENCE)[1]
+    assert (stream.returncode, list(folder.iterdir())) == (1, [])
+    stream = headwise("stream", "--head", "Bo")
+    assert kept[1].wait_for_consumers(PATIENCE) and not kept[0].have_consumers()
+    interrupt(stream)
+    (folder / "got.csv").write_text("mine")
+    try:
+        Streamer(record=folder / "got.csv")
+    except HeadwiseError as error:
+        assert "exists already" in str(error)
+    assert (folder / "got.csv").read_text() == "mine"
+
+
+def other_clock(folder):
+    """A source whose clock is 5000 s ahead, as on another machine: its timestamps come out on ours."""
+    path = save(folder / "made.csv", own_columns(person(1)))
+    command = ["unshare", "--time", "--monotonic", "5000", "--fork", sys.executable, "-m", "headwise", "replay", path]
+    replay = subprocess.Popen(command)
+    with Streamer() as streamer:
+        assert abs(next(iter(streamer)).time - pylsl.local_clock()) < 5
+    assert replay.wait(PATIENCE) == 0
+
+
+if __name__ == "__main__":
+    assert_isolated()
+    globals()[sys.argv[1]](*map(Path, sys.argv[2:]))

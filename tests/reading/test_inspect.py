@@ -1,0 +1,142 @@
+"""Drafted layouts, the check of sign and frame, and the figures that inspect shows."""
+
+import numpy as np
+import pytest
+from headwise import Recording
+from headwise.reading import ReadingWarning, agreement, read
+from headwise.reading.inspection import inspect
+from headwise.reading.layout import built_in
+from reading.logs import (
+    FORWARD,
+    assert_same,
+    named,
+    own_columns,
+    packed,
+    person,
+    save,
+    unity_euler,
+    unity_rotation,
+    world_gaze,
+)
+from scipy.spatial.transform import Rotation
+
+MISTAKES = {
+    'gaze.axes = "left up forward"': lambda it: named("gaze_{}", it.gaze * [-1, 1, 1]),
+    'gaze.axes = "right down forward"': lambda it: named("gaze_{}", it.gaze * [1, -1, 1]),
+    'gaze.frame = "world"': lambda it: named("gaze_{}", world_gaze(it)),
+    'head.order = "wxyz"': lambda it: named("head_q{}", np.roll(it.head, 1, axis=1)),
+    'head.axes = "right up back"': lambda it: (
+        named("head_q{}", it.head * [-1, -1, 1, 1])
+        | named("gaze_{}", it.gaze * [1, 1, -1])
+        | {"head_z": -it.position[:, 2]}
+    ),
+}
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_classify_stops_and_names_the_mistake_that_inspect_corrects(tmp_path, truth, command, mistake):
+    path, layout = save(tmp_path / "log.csv", own_columns(truth) | MISTAKES[mistake](truth)), tmp_path / "my.toml"
+    status, _, errors = command("classify", path, "-o", tmp_path / "events.tsv")
+    assert status == 1
+    assert mistake in errors
+    assert not (tmp_path / "events.tsv").exists()
+    assert command("detect", path)[0] == command("classify", path, "--no-check")[0] == 0
+    with pytest.warns(ReadingWarning) as caught:
+        read(path)
+    assert mistake in str(caught[-1].message)
+    command("inspect", path, "--write-layout", layout)
+    assert_same(read(path, layout), truth)
+    assert command("classify", path, "--layout", layout)[0] == 0
+
+
+@pytest.mark.parametrize("eye_share", [0.0, 0.1, 0.25, 0.8])
+@pytest.mark.parametrize("facing", [0, 10, 120])
+def test_pursuit_and_a_stuck_eye_are_no_mistake(eye_share, facing):
+    time = np.arange(0, 30, 1 / 90)
+    target = 30 * np.sin(1.5 * time)
+    head = unity_rotation(0, facing + (1 - eye_share) * target, 0)
+    eye = unity_rotation(2, 10 + eye_share * target, 0).apply(FORWARD)
+    assert agreement.judge(Recording(time, head.as_quat(), eye), built_in()["headwise"]).better is None
+
+
+def unknown_logs(it):
+    x, y, z = it.gaze.T
+    turn = Rotation.from_quat(it.head)
+    yield (
+        {"Frame": np.arange(len(it)), "TimeStamp": 1.7e9 * 1000 + np.round(it.time * 1000, 3)}
+        | named("RightHandRot{}", it.head[::-1], "XYZW")
+        | named("CameraEuler{}", unity_euler(it.head), "XYZ")
+        | named("CameraPos{}", it.position, "XYZ")
+        | named("GazeOrigin{}", it.position, "XYZ")
+        | named("GazeDir{}", world_gaze(it), "XYZ")
+    )
+    yield (
+        {"t": np.round(it.time * 1e6).astype(int)}
+        | named("hmd_q{}", np.roll(it.head, 1, axis=1), "0123")
+        | named("hmd_pos_{}", it.position)
+        | named("left_eye_{}", it.gaze * [-1, 1, 1])
+        | named("right_eye_{}", it.gaze * [-1, 1, 1])
+        | {"left_eye_valid": np.full(len(it), 31), "right_eye_valid": np.full(len(it), 31)}
+    )
+    yield {
+        "Time (s)": it.time,
+        "Head Position": packed(it.position),
+        "Head Rotation": packed(it.head),
+        "Gaze Hit Point": packed(it.position + 4 * world_gaze(it)),
+    }
+    yield (
+        {"elapsed": it.time}
+        | named("head {}", np.radians(unity_euler(it.head)), ["pitch", "yaw", "roll"])
+        | named("head pos {}", it.position)
+        | {"eye yaw": np.degrees(np.arctan2(x, z)), "eye pitch": -np.degrees(np.arcsin(y))}
+    )
+    yield (
+        {"time": it.time}
+        | named("pos_{}", it.position)
+        | named("rot_{}", unity_euler(it.head))
+        | named("gaze_forward_{}", it.gaze)
+    )
+    yield (
+        {"seconds": it.time}
+        | named("head.forward.{}", turn.apply(FORWARD))
+        | named("head.up.{}", turn.apply([0, 1, 0]))
+        | named("head.position.{}", it.position)
+        | named("gaze.{}", it.gaze)
+    )
+
+
+@pytest.mark.parametrize("number", range(6))
+def test_an_unknown_log_is_drafted(tmp_path, command, number):
+    truth = person(rate=125)
+    path, layout = save(tmp_path / "log.csv", list(unknown_logs(truth))[number], ";"), tmp_path / "my.toml"
+    assert "headwise inspect" in command("classify", path)[2]
+    status, shown, _ = command("inspect", path, "--write-layout", layout)
+    assert status == 0
+    assert "consistent" in shown
+    assert_same(read(path, layout), truth)
+
+
+def test_a_layout_that_may_hold_edits_is_not_replaced(tmp_path, own, command):
+    (tmp_path / "my.toml").write_text("# mine")
+    assert command("inspect", own, "--write-layout", tmp_path / "my.toml")[0] == 1
+    assert command("inspect", own, "--write-layout", own)[0] == 1
+    assert (tmp_path / "my.toml").read_text() == "# mine"
+
+
+def test_the_figures_are_those_put_in():
+    made = person(30, rate=120, lag=0.06)
+    made.head[3::4] = made.head[2::4]
+    made.gaze[600:660] = np.nan
+    found = inspect(own_columns(made[(made.time < 20) | (made.time >= 21)]))
+    assert (found.timing.gaps, found.timing.longest_gap) == (1, pytest.approx(1, abs=0.01))
+    assert found.timing.seconds == pytest.approx(29, abs=0.03)
+    assert found.eye.lost == pytest.approx(60 / 3480)
+    assert found.eye.longest_loss == pytest.approx(0.5)
+    assert found.eye_lag == pytest.approx(0.06, abs=0.01)
+
+
+def test_repeats_are_not_counted_in_the_rate():
+    time = np.arange(1200) / 120
+    head = unity_rotation(0, np.floor(time * 90 + 1e-6) / 9, 0).as_quat()
+    found = inspect({"time": time} | named("head_q{}", head))
+    assert (found.head.rate, found.head.repeated) == (pytest.approx(90, abs=0.2), pytest.approx(0.25, abs=0.01))
