@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path[0] = str(Path(__file__).resolve().parents[1] / "tests")  # in place of this folder, whose names would hide it
 
 ROUNDS = 4  # the two take turns, so that a busy moment does not count against one
 

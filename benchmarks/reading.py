@@ -16,8 +16,8 @@ from headwise.reading import agreement
 from headwise.reading.layout import built_in
 from scipy.spatial.transform import Rotation
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from reading.logs import own_columns, person, sranipal_columns
+sys.path[0] = str(Path(__file__).resolve().parents[1] / "tests")  # in place of this folder, whose names would hide it
+from reading.logs import own_columns, person, sranipal_columns  # noqa: E402
 
 RATE = 120
 

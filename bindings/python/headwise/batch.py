@@ -23,7 +23,8 @@ from headwise.recording import Recording
 
 ENDINGS = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet", ".xdf", ".xdfz", ".xdf.gz")
 # How our own outputs begin, so that a second run on a folder does not take them for recordings.
-OUTPUT_HEADERS = (b"onset\tduration", b"onset,duration", b"time,state,", b"file\tseconds\t")
+OUTPUT_HEADERS: tuple[bytes, ...] = (b"onset\tduration", b"onset,duration", b"time,state,", b"file\tseconds\t")
+OUTPUT_HEADERS += (b"condition\tmethod\t", b"condition\tfirst\t", b"file\tparticipant\t")
 
 
 @dataclass

@@ -54,7 +54,7 @@ def run(options: argparse.Namespace, analyse: "Analysis", *, gaze: bool = False,
     """
     from headwise import batch, outputs
 
-    paths = [path for name in options.files for path in _expand(name)]
+    paths = [path for name in options.files for path in expand(name)]
     samples = getattr(options, "samples", None)
     reading = {"layout": options.layout, "eye": options.eye, "dejitter": options.dejitter}
     reading |= {"gaze": gaze, "strict": not getattr(options, "no_check", False)}
@@ -83,7 +83,7 @@ def run(options: argparse.Namespace, analyse: "Analysis", *, gaze: bool = False,
     return 1 if errors else 0
 
 
-def _expand(name: str) -> list[Path]:
+def expand(name: str) -> list[Path]:
     """Windows shells leave wildcards to the program."""
     path = Path(name)
     if path.exists() or not set(name) & set("*?"):
@@ -104,15 +104,11 @@ def _single_job(source: Path, events: str | None, samples: str | None, report: s
 
 
 def _show(outcome: "Outcome") -> None:
-    import polars as pl
-
     job, events = outcome.job, outcome.events
     assert events is not None
     warn(job.source, outcome.warnings)
     if not job.events and len(events):
-        shown = {name: it for name, it in SHOWN.items() if name in events.columns and events[name].count()}
-        table = events.select(pl.col(name).alias(heading) for name, (heading, _) in shown.items())
-        print(format_table(table, [decimals for _, decimals in shown.values()]))
+        print(format_events(events))
     kinds = ", ".join(f"{count} {kind}" for kind, count in sorted(events["trial_type"].value_counts().rows()))
     written = ", ".join(str(path) for path in (job.events, job.samples, job.report) if path)
     total = f"{len(events)} movement{'' if len(events) == 1 else 's'} in {outcome.seconds:.1f} s"
@@ -127,6 +123,12 @@ def warn(source: object, warnings: Iterable[str]) -> None:
 def printable(text: str) -> str:
     """Text from a user's file, less the characters that a terminal would obey."""
     return text if text.isprintable() else "".join(it if it.isprintable() else "?" for it in text)
+
+
+def format_events(events: "pl.DataFrame") -> str:
+    shown = {name: it for name, it in SHOWN.items() if name in events.columns and events[name].count()}
+    table = events.select(list(shown)).rename({name: heading for name, (heading, _) in shown.items()})
+    return format_table(table, [decimals for _, decimals in shown.values()])
 
 
 def format_table(frame: "pl.DataFrame", decimals: list[int]) -> str:

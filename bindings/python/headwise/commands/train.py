@@ -69,7 +69,7 @@ def run(options: argparse.Namespace) -> int:
     if not (options.output or options.report or protocols or grid):
         raise HeadwiseError("say where the model goes, with -o MODEL.hwm, or ask for --evaluate, --sweep or --report")
     sweeps.variants(recipe, **grid)  # a bad sweep is refused before any work
-    files = batch.find(path for name in options.files for path in _files._expand(name))
+    files = batch.find(path for name in options.files for path in _files.expand(name))
     files = [file for file in files if not _is_scores(file)]
     _check_outputs(options, files)
 
