@@ -1,13 +1,15 @@
 """The detectors' core for Python; headwise.detection is its public face."""
 
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from cpython.object cimport Py_NE, PyObject_RichCompareBool
-from libc.math cimport NAN
+from cpython.object cimport PyObject
+from libc.math cimport NAN, fabs
 from libc.stdint cimport int64_t
 
 from core cimport head_clock
 from core.detectors cimport movements, tree
 from core.detectors cimport trace as traces
+from core.maths cimport finite
 
 include "core/detector_abi.pyx"
 
@@ -105,6 +107,25 @@ cdef class Core:
         self.drain(found)
         return found
 
+    def mark_trials(self, const double[::1] time, const double[:, ::1] head, const int64_t[::1] starts):
+        """Gives BMAT only the baseline before each of these rows, with the poses that its velocities need."""
+        cdef const double* settings = self.state.settings
+        cdef double lead = settings[interface.HW_BASELINE_WINDOW] + settings[interface.HW_VELOCITY_WINDOW] + 0.008
+        cdef Py_ssize_t start, row
+        for start in starts:
+            if not 0 <= start < min(time.shape[0], head.shape[0]):
+                raise IndexError("a trial starts outside the recording")
+            row = start
+            while row > 0 and finite(time[start]) and not fabs(time[start] - time[row]) > lead:
+                row -= 1
+            for row in range(row, start + 1):
+                engine.take(self.state, time[row], &head[row, 0])
+            if self.state.trace.steps:
+                traces.derive(&self.state.trace)
+                hw_detector_mark_trial(self.handle)
+            self.state.trace.steps = 0  # so that nothing is judged
+            engine.finish(self.state)
+
     def steps(self, const double[::1] time, const double[:, ::1] head):
         """What the method would see at every step of a whole recording, as the bytes of StepRow structs."""
         cdef bytearray found = bytearray()
@@ -171,7 +192,21 @@ def measure(const double[:, ::1] steps, const int64_t[::1] first, const int64_t[
     return found
 
 
-def changes(object[:] cells):
-    """The rows that differ from the one before. Equal cells are mostly one object, which NumPy would still compare."""
+def changes(cells):
+    """The rows of an object array that differ from the one before, comparing only cells that are not one object."""
+    cdef Py_buffer buffer
     cdef Py_ssize_t row
-    return [row for row in range(1, cells.shape[0]) if PyObject_RichCompareBool(cells[row], cells[row - 1], Py_NE)]
+    cdef list found = []
+    if cells.dtype != object:
+        raise TypeError("cells must be objects")
+    PyObject_GetBuffer(cells, &buffer, PyBUF_C_CONTIGUOUS)
+    cdef PyObject** objects = <PyObject**>buffer.buf
+    try:
+        for row in range(1, len(cells)):
+            if objects[row] != objects[row - 1]:
+                before, now = <object>objects[row - 1], <object>objects[row]
+                if type(now) is not type(before) or now != before:  # pandas' NA cannot be compared
+                    found.append(row)
+    finally:
+        PyBuffer_Release(&buffer)
+    return found

@@ -14,8 +14,6 @@ from headwise.recording import Recording
 if TYPE_CHECKING:
     import polars as pl
 
-RUN_UP = 0.15  # pushed before a baseline window, so that its first velocities are whole
-
 
 def detect(recording: Recording, method: str = "svt", **settings: Any) -> "pl.DataFrame":
     """Find a recording's head movements: one row each, with `onset` in seconds from the first sample.
@@ -49,20 +47,7 @@ def baseline(recordings: Iterable[Recording], **settings: Any) -> dict[str, floa
     Returns settings to pass to `detect` or `Detector`: none if no trial has a usable window before it.
     """
     core = make_core("bmat", settings)
-    lead = values_in_use(core)["baseline_window"] + RUN_UP
     for recording in recordings:
-        earliest = 0
-        for _, rows in trials(recording):
-            first = _rows_back(recording, rows.start, lead, earliest)
-            core.push_rows(recording.time[first : rows.start + 1], recording.head[first : rows.start + 1])
-            core.mark_trial()
-            core.finish()
-            earliest = first
+        core.mark_trials(recording.time, recording.head, np.array([it.start for _, it in trials(recording)], np.int64))
     learnt = values_in_use(core)
     return {name: learnt[name] for name in BASELINE} if core.has_trials else {}
-
-
-def _rows_back(recording: Recording, row: int, seconds: float, earliest: int) -> int:
-    """The last row more than `seconds` before this one. No bisection, since clocks can be reset."""
-    early = np.flatnonzero(recording.time[earliest:row] < recording.time[row] - seconds)
-    return earliest + int(early[-1]) if len(early) else earliest

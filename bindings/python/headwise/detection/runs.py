@@ -14,7 +14,7 @@ def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
     if cells is None or not len(cells):
         return [("", slice(0, len(recording)))]
     if cells.dtype == object:
-        starts = changes(np.require(cells, requirements="W"))
+        starts = changes(np.ascontiguousarray(cells))
     else:
         known = cells == cells
         starts = (np.flatnonzero((cells[1:] != cells[:-1]) & (known[1:] | known[:-1])) + 1).tolist()
