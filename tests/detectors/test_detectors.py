@@ -1,6 +1,7 @@
 """Cases worked by hand, and what must hold for every method."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from detectors.heads import clock, posed, spans_of, turn, wandering
 from headwise import HeadwiseError, Recording
@@ -206,6 +207,17 @@ def test_a_still_head_has_no_movements(method, rows):
     events = detect(posed(np.arange(rows) / 120, 10.0), method)
     assert events.is_empty()
     assert events.schema == detect(wandering(0, 5)[0], method).schema
+
+
+def test_missing_trials_and_participants_from_a_data_frame():
+    recording, _ = wandering(0, 10, noise=0.05)
+    numbers = np.where(recording.time % 3 > 1, recording.time // 3, np.nan)
+    found = []
+    for trial in (numbers, numbers.astype(object), pd.array(numbers, "Int64"), pd.array(numbers).astype("string")):
+        recording.columns = {"trial": np.asarray(trial), "participant": np.where(numbers > 0, "a", None)}
+        found.append((baseline([recording]), len(detect(recording, "bmat"))))
+    assert found[0][0]
+    assert found == found[:1] * 4
 
 
 def test_presets_are_the_papers_and_a_threshold_overrides_them():

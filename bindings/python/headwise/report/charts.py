@@ -45,9 +45,13 @@ def main_sequence(events: Events) -> Figure:
 def directions(events: pl.DataFrame) -> Figure:
     """Where the head pointed as each movement started and ended, coloured by the way that it went."""
     traces = []
+    # Azimuths are drawn around the way that the person faced, which would otherwise be split if it is near 180.
+    (starts,) = _thinned(events, 0, "start_azimuth")
+    facing = np.degrees(np.angle(np.nansum(np.exp(1j * np.radians(starts)))))
     for end, suffix in (("start", ""), ("end", "2")):
         columns = (f"{end}_azimuth", f"{end}_elevation", "direction", "onset")
         x, y, direction, onset = _thinned(events, 2 * len(events), *columns)
+        x = facing + (x - facing + 180) % 360 - 180
         sectors = np.floor(direction / 45 + 0.5) % 8
         for sector, (name, colour) in enumerate(zip(SECTORS, SECTOR_COLOURS, strict=True)):
             name, chosen = name.replace("_", " "), sectors == sector
@@ -56,8 +60,8 @@ def directions(events: pl.DataFrame) -> Figure:
             hover = {"hovertemplate": "%{x:.1f}°, %{y:.1f}°, at %{customdata:.2f} s"}
             traces.append(_dots(colour, len(events)) | points | legend | hover)
     axes = {
-        "xaxis": style.axis("Azimuth at the start (°)", domain=[0, 0.48]),
-        "xaxis2": style.axis("Azimuth at the end (°)", domain=[0.52, 1], matches="x"),
+        "xaxis": style.axis("Azimuth at the start (°)", domain=[0, 0.47]),
+        "xaxis2": style.axis("Azimuth at the end (°)", domain=[0.53, 1], matches="x"),
         "yaxis": style.axis("Elevation (°)"),
     }
     return {"data": traces, "layout": style.layout(380, **axes)}

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from headwise.analysis.spans import spans_of
+from headwise.recording import Floats
 from headwise.report import style
 from headwise.report.style import Events, Figure
 
@@ -25,16 +26,18 @@ class Panel(NamedTuple):
 
 
 PANELS = (
-    Panel("Azimuth (°)", 170, ("eye_azimuth", "gaze_azimuth", "head_azimuth"), {}),
-    Panel("Elevation (°)", 130, ("eye_elevation", "gaze_elevation", "head_elevation"), {}),
-    Panel("Head speed (°/s)", 120, ("speed",), {"rangemode": "tozero"}),
+    Panel("Azimuth (°)", 150, ("gaze_azimuth", "head_azimuth"), {}),
+    Panel("Elevation (°)", 110, ("gaze_elevation", "head_elevation"), {}),
+    Panel("Eye in head (°)", 110, ("eye_elevation", "eye_azimuth"), {}),
+    Panel("Head speed (°/s)", 110, ("speed",), {"rangemode": "tozero"}),
     Panel("P(gesture)", 64, ("p_gesture",), {"range": [-0.05, 1.05], "tickvals": [0, 1]}),
 )
-# By the first word of a series: its name in the legend, and its line.
+# By a series, or its first word: its name in the legend, and its line.
 LINES = {
     "head": ("Head", {"color": style.HEAD, "width": 2}),
     "gaze": ("Gaze in world", {"color": style.GAZE, "width": 1.2}),
-    "eye": ("Eye in head", {"color": style.EYE, "width": 1.2}),
+    "eye_azimuth": ("Eye azimuth", {"color": style.EYE, "width": 1.2}),
+    "eye_elevation": ("Eye elevation", {"color": "#8a6a3b", "width": 1.2}),
     "speed": ("Speed", {"color": style.HEAD, "width": 1.3}),
     "angle": ("Angle", {"color": style.HEAD, "width": 2}),
     "p": ("P(gesture)", {"color": style.CLASS_COLOURS["head_gesture"], "width": 1.3}),
@@ -64,10 +67,10 @@ def outline(available: Collection[str], events: Events, panels: Sequence[Panel] 
 
 
 def _line(series: str) -> dict[str, Any]:
-    name, line = LINES[series.split("_")[0]]
+    name, line = LINES.get(series) or LINES[series.split("_")[0]]
     trace: dict[str, Any] = {"type": "scatter", "mode": "lines", "meta": series, "line": line}
     trace |= {"name": name, "legendgroup": name}
-    trace |= {"showlegend": series.endswith("azimuth"), "hovertemplate": "%{y:.2f} at %{x:.3f} s"}
+    trace |= {"showlegend": series.endswith(("azimuth", "eye_elevation")), "hovertemplate": "%{y:.2f} at %{x:.3f} s"}
     return trace | ({"fill": "tozeroy", "fillcolor": FILLS[series]} if series in FILLS else {})
 
 
@@ -84,9 +87,9 @@ def _lanes(events: Events) -> list[dict[str, Any]]:
                 "type": "scatter",
                 "mode": "lines",
                 "x": x,
-                "y": np.full(len(x), list(events).index(method), dtype=np.int16),
+                "y": (list(events).index(method) + _stagger(spans)).astype(np.float32).repeat(4),
                 "customdata": details.astype(np.float32).repeat(4, axis=0),
-                "line": {"color": colour, "width": LANE_HEIGHT - 8},
+                "line": {"color": colour, "width": LANE_HEIGHT - 10},
                 "opacity": 0.9,
                 "name": style.title(kind or method),
                 "legendgroup": style.title(kind or method),
@@ -96,6 +99,12 @@ def _lanes(events: Events) -> list[dict[str, Any]]:
         )
         listed.add(kind)
     return traces
+
+
+def _stagger(spans: Floats) -> Floats:
+    """Events that touch are set alternately a little higher and lower, so that they can be told apart."""
+    touches = np.r_[False, spans[1:, 0] - spans[:-1, 1] < 0.004][: len(spans)]
+    return np.where(touches | np.roll(touches, -1), np.where(np.arange(len(spans)) % 2, 0.1, -0.1), 0)
 
 
 _SIZES = ("amplitude", "peak_velocity")
