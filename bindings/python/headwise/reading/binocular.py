@@ -14,10 +14,11 @@ def combine(left: Floats, right: Floats) -> Floats:
     The eyes converge and are calibrated apart, so a bare switch from two to one would look like a small saccade.
     """
     seen_left, seen_right = ~np.isnan(left[:, 0]), ~np.isnan(right[:, 0])
-    gaze = (left + right) / 2
+    gaze = left + right
+    gaze /= 2
     both, alone = np.flatnonzero(seen_left & seen_right), np.flatnonzero(seen_left != seen_right)
     if not len(alone):
-        return unit(gaze)
+        return unit(gaze, out=gaze)
 
     # A lone eye is moved by half the difference that the two last had.
     half = np.zeros((len(alone), 3))
@@ -37,7 +38,7 @@ def combine(left: Floats, right: Floats) -> Floats:
     for row, step in zip(returns.tolist(), steps, strict=True):
         after = gaze[row : row + len(fading)]
         after -= step * fading[: len(after)]
-    return unit(gaze)
+    return unit(gaze, out=gaze)
 
 
 class Combiner:

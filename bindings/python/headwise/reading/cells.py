@@ -26,7 +26,14 @@ class Cells:
         self.table, self.frame = table, frame
 
     @classmethod
-    def read(cls, table: Table, vectors: Iterable[Columns], others: Iterable[str], rows: int | None = None) -> "Cells":
+    def read(
+        cls,
+        table: Table,
+        vectors: Iterable[Columns],
+        others: Iterable[str],
+        rows: int | None = None,
+        exact: Iterable[str] = (),
+    ) -> "Cells":
         numbers: list[str] = []
         rest = list(others)
         for names in vectors:
@@ -34,7 +41,8 @@ class Cells:
                 rest += names
             else:
                 numbers += names
-        frame = table.select(numbers, rest, rows)
+        typed = [name for name in exact if name not in rest]
+        frame = table.select(numbers, rest + typed, rows, typed)
         if frame.is_empty():
             raise HeadwiseError(f"{table.name} has no samples")
         return cls(table, frame)
@@ -53,7 +61,12 @@ class Cells:
 
     def vectors(self, names: Columns, size: int) -> Floats:
         if len(names) > 1:
-            return self.frame.select(names).to_numpy(order="c", writable=True)
+            values = np.empty((len(self), len(names)))
+            for column, name in zip(values.T, names, strict=True):
+                start = 0
+                for chunk in self.frame[name].get_chunks():
+                    column[start : (start := start + len(chunk))] = chunk.to_numpy()
+            return values
         cells, lines = self.frame[names[0]], self.frame[LINE]
         parts = unpack(cells)
         text = cells if cells.dtype == pl.String else parts.cast(pl.List(pl.String)).list.join(", ")

@@ -34,15 +34,15 @@ def seconds(
         raise HeadwiseError(f"{table.name}: {cells.name} holds numbers, not dates")
     rough = table.numbers(cells, lines).to_numpy(writable=True)
     rough[np.isinf(rough)] = np.nan
-    if cells.dtype.is_float() or (not origin and not (np.abs(rough) > LARGE * per_second).any()):
+    large = np.abs(rough) > LARGE * per_second
+    if cells.dtype.is_float() or (not origin and not large.any()):
         exact = None
     elif (exact := cells.cast(pl.Int64, strict=False)).null_count() > cells.null_count() or cells.dtype.is_decimal():
         exact = (tidy(cells) if cells.dtype == pl.String else cells).cast(pl.Decimal(38, 12), strict=False)
     if time.unit == "ms" and (wraps := _wraps(rough)) is not None:
         rough, exact = rough + wraps, None
     if origin is None:
-        large = rough[np.abs(rough) > LARGE * per_second]
-        origin = int(large[0] // per_second) if len(large) else 0
+        origin = int(rough[large.argmax()] // per_second) if large.any() else 0
     start = origin * per_second
     if exact is None or abs(start) >= 2**63:
         return (rough - float(start)) / per_second, origin

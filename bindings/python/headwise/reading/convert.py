@@ -16,7 +16,7 @@ from headwise.reading.merging import merge, poses_at
 from headwise.reading.table import LINE, Table
 from headwise.recording import Floats, Recording
 
-PIECE = 2**14  # rows converted at once: their temporaries stay in the cache, and small beside the recording
+PIECE = 2**15  # rows converted at once: their temporaries stay in the cache, and small beside the recording
 LEAST_W = 0.15  # nearer a half turn than this, a quaternion's w cannot be told from the rest
 
 
@@ -31,18 +31,17 @@ class Conversion:
         layout, gaze = self.layout, self.layout.gaze
         head = layout.head
         vectors = [head.columns, head.up, head.position]
-        others = [layout.time.column, *layout.columns.values()]
-        others += [part.column for part in (head.valid, layout.pairs) if part]
+        others = [part.column for part in (layout.time, head.valid, layout.pairs) if part]
         if gaze and not eye_table:
             vectors += _gaze_vectors(gaze)
             others += _gaze_others(gaze)
-        cells, right = Cells.read(table, vectors, others), None
+        cells, right = Cells.read(table, vectors, layout.columns.values(), exact=others), None
         if layout.pairs:
             cells, right = _pair(cells, layout.pairs)
         recording = self._heads(cells, right)
         if gaze and eye_table:
             time = gaze.time or layout.time
-            cells = Cells.read(eye_table, _gaze_vectors(gaze), [time.column, *_gaze_others(gaze)])
+            cells = Cells.read(eye_table, _gaze_vectors(gaze), [], exact=[time.column, *_gaze_others(gaze)])
             when, _ = cells.seconds(time, int(recording.origin))
             looks = gaze_directions(gaze, head, cells, poses_at(recording, when))
             return merge(recording, when, looks, self.warnings)
@@ -127,8 +126,7 @@ def head_positions(head: Head, cells: Cells) -> Floats | None:
     if not head.position:
         return None
     position = rotations.vectors_to_unity(cells.vectors(head.position, 3), head.axes)
-    position *= METRES[head.position_unit]
-    return position
+    return position if head.position_unit == "m" else position * METRES[head.position_unit]
 
 
 def gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, right: Cells | None = None) -> Floats:
@@ -165,7 +163,7 @@ def eye_direction(gaze: Gaze, eye: Eye, head: Head, cells: Cells, poses: Recordi
         direction = rotations.into_head(poses.head, direction)
     if eye.form == "point":
         direction = rotations.unit(direction)
-    direction[lost | ~cells.valid(eye.valid) if eye.valid else lost] = np.nan
+    direction[np.flatnonzero(lost | ~cells.valid(eye.valid) if eye.valid else lost)] = np.nan
     return direction
 
 

@@ -25,6 +25,7 @@ ANNOTATIONS = ("participant", "trial", "condition", "marker", "label")
 Columns = tuple[str, ...]
 
 
+@functools.lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A column's name without the case, spaces and punctuation that people vary."""
     return re.sub(r"[\W_]", "", name).casefold()

@@ -13,11 +13,11 @@ def lengths(values: Floats) -> Floats:
     return np.asarray(np.sqrt(np.einsum("ij,ij->i", values, values)))
 
 
-def unit(values: Floats) -> Floats:
+def unit(values: Floats, out: Floats | None = None) -> Floats:
     """Rows scaled to length 1, and NaN where they have no length, which is how most trackers write a loss."""
     size = lengths(values)
     size[~((size > 1e-9) & (size < np.inf))] = np.nan
-    return values / size[:, None]
+    return np.divide(values, size[:, None], out=out)
 
 
 def axes_matrix(axes: str) -> Floats:
@@ -31,7 +31,13 @@ def axes_matrix(axes: str) -> Floats:
 
 
 def vectors_to_unity(vectors: Floats, axes: str) -> Floats:
-    return vectors if axes == UNITY_AXES else np.asarray(np.einsum("ij,kj->ik", vectors, axes_matrix(axes)))
+    if axes == UNITY_AXES:
+        return vectors
+    turned = np.empty_like(vectors)
+    for component, word in enumerate(axes.split()):
+        axis, sign = DIRECTIONS[word]
+        np.multiply(vectors[:, component], sign, out=turned[:, axis])
+    return turned
 
 
 def quaternions_to_unity(quaternions: Floats, axes: str) -> Floats:
@@ -67,7 +73,7 @@ def from_euler(radians: Floats, order: str = "zxy") -> Floats:
     """Turns about the fixed x, y and z axes, applied in `order`. Unity's is z, x, y."""
     i, j, k = map("xyz".index, order)
     sign = 1 if (j - i) % 3 == 1 else -1
-    sines, cosines = np.sin(radians.T / 2), np.cos(radians.T / 2)
+    sines, cosines = np.sin(halves := np.multiply(radians.T, 0.5, order="C")), np.cos(halves)
     cc, cs, sc, ss = cosines[i] * cosines[k], cosines[i] * sines[k], sines[i] * cosines[k], sines[i] * sines[k]
     result = np.empty((len(radians), 4))
     result[:, i] = cosines[j] * sc - sign * sines[j] * cs

@@ -25,8 +25,13 @@ class Table:
         self.skipped: Counter[str] = Counter()
         self.short_lines: list[int] = []
 
-    def select(self, numbers: Collection[str], others: Collection[str], rows: int | None = None) -> pl.DataFrame:
-        """`numbers` as floats, `others` as they are and LINE, under the names asked for; at most about `rows` rows."""
+    def select(
+        self, numbers: Collection[str], others: Collection[str], rows: int | None = None, exact: Collection[str] = ()
+    ) -> pl.DataFrame:
+        """`numbers` as floats, `others` as they are and LINE, under the names asked for; at most about `rows` rows.
+
+        Those of `others` that are also in `exact` may come as numbers, where that loses nothing.
+        """
         raise NotImplementedError
 
     def has(self, name: str) -> bool:
@@ -73,7 +78,9 @@ class FrameTable(Table):
         super().__init__(name, self.frame.collect_schema().names())
         limits.check_size(name, rows=self.frame.select(pl.len()).collect().item())
 
-    def select(self, numbers: Collection[str], others: Collection[str], rows: int | None = None) -> pl.DataFrame:
+    def select(
+        self, numbers: Collection[str], others: Collection[str], rows: int | None = None, exact: Collection[str] = ()
+    ) -> pl.DataFrame:
         wanted = [pl.nth(self.index(name)).alias(name) for name in {*numbers, *others}]
         frame = self.frame.slice(0, rows).select(wanted).with_row_index(LINE, 1).collect()
         return frame.with_columns(self.numbers(frame[name], frame[LINE]) for name in numbers)

@@ -24,6 +24,7 @@ SPARE = 2  # cells read past the header's last, to tell a trailing separator fro
 NAME = re.compile(r"(?!\W*(nan|inf|true|false)\W*$).*[^\W\d_eE]", re.IGNORECASE)
 TOTALS = re.compile(rb'"?(total|sum|mean|average)s?\b(?![-_.])', re.IGNORECASE)
 BARE_VECTOR = re.compile(rb'(?<![^,\n]) ?(\([-\d][^()"\n]*,[^()"\n]*\))')
+Types = dict[str, type[pl.DataType]]
 
 
 class TextTable(Table):
@@ -55,12 +56,14 @@ class TextTable(Table):
         if not start.strip():
             raise HeadwiseError(f"{path} has no samples: the file is empty")
         self.newline = None if b"\r" in start and b"\n" not in start else "\n"
-        lines = [line.decode("utf-8-sig", "replace") for line in re.split(rb"\r?\n" if self.newline else b"\r", start)]
+        first = start.split(b"\n" if self.newline else b"\r", LINES_SEARCHED + 20)[: LINES_SEARCHED + 20]
+        lines = b"\n".join(first).decode("utf-8-sig", "replace").replace("\r", "").split("\n")
         if not names:
             self._find_header(lines[:LINES_SEARCHED], known)
-        body = "\n".join(lines[self.header_line :][:LINES_SEARCHED])
+        body = "\n".join(lines[self.header_line :][:20])
+        self.first_row = body.partition("\n")[0].split(self.separator)
         self.decimal_comma = self.separator != "," and len(re.findall(r"\d,\d", body)) > body.count(".")
-        self.bare_vectors = self.separator == "," and bool(BARE_VECTOR.search(body.encode()))
+        self.bare_vectors = self.separator == "," and "(" in body and bool(BARE_VECTOR.search(body.encode()))
 
     def _find_header(self, lines: list[str], known: Callable[[list[str]], bool]) -> None:
         best = -1.0
@@ -68,7 +71,7 @@ class TextTable(Table):
             for separator in SEPARATORS:
                 if separator not in line and best >= 0:
                     continue
-                text = line[: csv.field_size_limit()].replace("\r", "").lstrip("# ")
+                text = line[: csv.field_size_limit()].lstrip("# ")
                 cells = [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True))]
                 count = len({cell for cell in cells if NAME.match(cell)})
                 found = count > 1 and known(cells)
@@ -130,34 +133,45 @@ class TextTable(Table):
         self.skipped["of totals"] += 1
         return block[: block.rindex(last)]
 
-    def select(self, numbers: Collection[str], others: Collection[str], rows: int | None = None) -> pl.DataFrame:
+    def select(
+        self, numbers: Collection[str], others: Collection[str], rows: int | None = None, exact: Collection[str] = ()
+    ) -> pl.DataFrame:
         self.skipped.clear()
         self.short_lines.clear()
         wanted = {name: str(self.index(name)) for name in (*numbers, *others)}
-        floats = {wanted[name] for name in numbers} - {wanted[name] for name in others}
-        schema = {LINE: pl.UInt32} | {name: pl.Float64 if name in numbers else pl.String for name in wanted}
-        parts, line, size = [pl.DataFrame(schema=schema)], self.header_line + 1, 0
+        types: Types = dict.fromkeys((wanted[name] for name in numbers), pl.Float64)
+        types |= {wanted[name]: self._exact_type(int(wanted[name])) for name in exact}
+        types |= {wanted[name]: pl.String for name in others if name not in exact}
+        parts, line, size = [], self.header_line + 1, 0
         for block in self._blocks(BLOCK):
-            part, line = self._read_block(block, line, wanted, floats)
+            part, line = self._read_block(block, line, wanted, types)
             parts.append(part.with_columns(self.numbers(part[name], part[LINE]) for name in numbers))
             size += len(block)
             foreseen = (line - self.header_line - 1) * max(self.path.stat().st_size / max(size, BLOCK), 1)
             limits.check_size(self.name, rows=foreseen, size=size)
             if rows is not None and line > rows:
                 break
-        return pl.concat(parts, rechunk=False)
+        if not parts:
+            schema = {LINE: pl.UInt32} | {name: pl.Float64 if name in numbers else pl.String for name in wanted}
+            return pl.DataFrame(schema=schema)
+        return pl.concat(parts, how="vertical_relaxed", rechunk=False)
 
-    def _read_block(
-        self, block: bytes, line: int, wanted: dict[str, str], floats: set[str]
-    ) -> tuple[pl.DataFrame, int]:
+    def _exact_type(self, index: int) -> type[pl.DataType]:
+        """The fastest type that holds a column's first cell without loss. A block that it fails comes as text."""
+        cell = self.first_row[index] if index < len(self.first_row) else ""
+        if re.fullmatch(r"-?\d{1,7}[.,]\d+", cell):
+            return pl.Float64
+        return pl.Int64 if re.fullmatch(r"-?[1-9]\d*", cell) else pl.String
+
+    def _read_block(self, block: bytes, line: int, wanted: dict[str, str], types: Types) -> tuple[pl.DataFrame, int]:
         """A block's samples, and the number of the line after it."""
         spare = [str(len(self.names) + extra) for extra in range(SPARE)]
         columns = [*dict.fromkeys(wanted.values()), *spare]
         try:
-            frame = self._parse(block, columns, floats)
+            frame = self._parse(block, columns, types)
         except pl.exceptions.PolarsError:  # some cell is not a plain number, so read text and look closer
             try:
-                frame = self._parse(block, columns, set())
+                frame = self._parse(block, columns, {})
             except pl.exceptions.PolarsError:
                 raise self._quote_fault(block, line) from None
         lines = block.count(b"\n") if b'"' in block else len(frame)
@@ -171,12 +185,12 @@ class TextTable(Table):
             if frame[name].count() and len(long := frame.filter(pl.col(name).str.strip_chars() != "")):
                 hint = " Decimal commas in a comma-separated file do this." * (self.separator == ",")
                 raise self.fault(long[LINE][0], f"the row has more cells than the header's {len(self.names)}.{hint}")
-        if floats and plain_lines:
-            self._note_short_rows(block, line, frame, max(map(int, floats)))
+        if plain_lines and (numbers := [int(it) for it, kind in types.items() if kind != pl.String]):
+            self._note_short_rows(block, line, frame, max(numbers))
         return frame.select(LINE, *(pl.col(it).alias(name) for name, it in wanted.items())), line + lines
 
-    def _parse(self, block: bytes, columns: list[str], floats: set[str]) -> pl.DataFrame:
-        schema = {str(it): pl.Float64 if str(it) in floats else pl.String for it in range(len(self.names) + SPARE)}
+    def _parse(self, block: bytes, columns: list[str], types: Types) -> pl.DataFrame:
+        schema = {str(it): types.get(str(it), pl.String) for it in range(len(self.names) + SPARE)}
         table = pl.scan_csv(
             block,
             has_header=False,
