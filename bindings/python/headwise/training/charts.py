@@ -49,7 +49,7 @@ def participants(scores: pl.DataFrame) -> Figure:
 
 def sweep(swept: pl.DataFrame) -> Figure:
     """F1 by the first setting that varies, with a line for each combination of the others."""
-    across, *others = [name for name in wording.SETTINGS if swept[name].n_unique() > 1] or ["window"]
+    across, *others = wording.varied(swept)
     lines = swept.partition_by(others) if others else [swept]
     traces = [
         {

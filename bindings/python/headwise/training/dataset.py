@@ -1,5 +1,6 @@
 """Labelled recordings, with each row's class, participant and trial."""
 
+import hashlib
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -61,14 +62,17 @@ class Dataset:
         return zip(self.takes, map(slice, self.edges[:-1], self.edges[1:]), strict=True)
 
     def _trial_starts(self) -> list[NDArray[np.bool_]]:
-        """By the `trial` column; for a person with too few of those to make folds, by time as well."""
-        given = [changes(_filled(take.recording, "trial").rle_id().to_numpy()) for take in self.takes]
+        """By the `trial` column; without one, or with too few trials to make folds, by time as well."""
+        columns = [_filled(take.recording, "trial") for take in self.takes]
+        given = [changes(column.rle_id().to_numpy()) for column in columns]
         counts = dict.fromkeys(self.participants, 0)
-        for take, starts in zip(self.takes, given, strict=True):
-            counts[take.participant] += int(starts.sum()) * bool(_filled(take.recording, "trial")[0])
+        for take, column, starts in zip(self.takes, columns, given, strict=True):
+            counts[take.participant] += int(starts.sum()) if column[0] else 0
         return [
-            starts if counts[take.participant] >= FEWEST_TRIALS else starts | _cuts(self.time[rows], take.classes)
-            for (take, rows), starts in zip(self.spans(), given, strict=True)
+            starts
+            if column[0] and counts[take.participant] >= FEWEST_TRIALS
+            else starts | _cuts(self.time[rows], take.classes)
+            for (take, rows), column, starts in zip(self.spans(), columns, given, strict=True)
         ]
 
     def summary(self) -> pl.DataFrame:
@@ -152,7 +156,25 @@ def load(
             f"nothing is labelled head_gaze or head_gesture{f' by {rater}' if rater else ''}. "
             "Give the recordings a label column, or mark them with `headwise label`"
         )
-    return Dataset(takes, [note for _, notes in found for note in notes])
+    notes = [note for _, notes in found for note in notes]
+    takes = _without_copies(takes, notes)
+    return Dataset(takes if participant == "column" else _shortened(takes), notes)
+
+
+def _without_copies(takes: list[Take], notes: list[str]) -> list[Take]:
+    """A copy in one fold would give away the answers to its original in another."""
+    firsts: dict[bytes, Take] = {}
+    for take in takes:
+        first = firsts.setdefault(hashlib.sha256(take.recording.head.tobytes() + take.classes.tobytes()).digest(), take)
+        if first is not take:
+            notes.append(f"{take.recording.name} repeats samples of {first.recording.name}, which are used once")
+    return list(firsts.values())
+
+
+def _shortened(takes: list[Take]) -> list[Take]:
+    """Names people by their paths below the folder that they share, which a report's readers need not learn."""
+    shared = len(set.intersection(*(set(Path(take.participant).parents) for take in takes)))
+    return [take._replace(participant="/".join(Path(take.participant).parts[shared:])) for take in takes]
 
 
 def _listed(sources: Source | Iterable[Source]) -> list[Source]:
@@ -193,7 +215,7 @@ def _classes(recording: Recording, raters: dict[str, Labels], vocabulary: Vocabu
 
 
 def _split(recording: Recording, classes: Classes, participant: str) -> Iterator[Take]:
-    path = Path(recording.name)
+    path = Path(recording.name).resolve()
     subjects = re.findall(r"(?:^|[/\\_])(sub-[A-Za-z0-9]+)", recording.name)
     if participant == "column":
         people = _filled(recording, "participant").replace("", subjects[-1] if subjects else UNNAMED)

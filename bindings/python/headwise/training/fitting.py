@@ -43,6 +43,8 @@ class Fit:
         forest = _joined(base.forest, forest) if base else forest
         nodes = forest.nodes.copy()
         splits = nodes["input"] != LEAF
+        if not splits.any():
+            raise HeadwiseError("nothing in the recipe's features tells the classes apart")
         used, nodes["input"][splits] = np.unique(nodes["input"][splits], return_inverse=True)
         names, forest = tuple(self.inputs[i] for i in used), Forest(nodes, forest.trees, forest.base_margin)
         for stride in (it for it in STRIDES if it >= self.recipe.stride):

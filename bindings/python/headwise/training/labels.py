@@ -30,11 +30,11 @@ def texts(values: Any) -> pl.Series:
 
 
 def _plain(word: object) -> str:
-    return re.sub(r"[\s_-]+", "", str(word).casefold())
+    return re.sub(r"(?<=[a-z])[\s_-]+(?=[a-z])", "", str(word).strip().casefold())
 
 
 class Vocabulary:
-    """What each label means. Letter case, spaces, hyphens and underscores do not matter."""
+    """What each label means. Neither letter case nor what joins its words matters."""
 
     def __init__(self, gesture: Collection[str] = (), gaze: Collection[str] = (), ignore: Collection[str] = ()) -> None:
         given: dict[str, int] = {}
@@ -63,8 +63,9 @@ def from_events(recording: Recording, labels: Labels, vocabulary: Vocabulary, so
         raise HeadwiseError(f"{source}: the events have no trial_type, so they name no class")
     time, spans = recording.time - recording.start, spans_of(labels.events)
     kinds = vocabulary.classes(labels.events["trial_type"].cast(pl.String).fill_null(""), source)
-    classes = agreed(np.where(inside(time, spans[kinds == kind]), kind, UNLABELLED) for kind in (GAZE, GESTURE))
-    classes[~inside(time, spans[kinds != STILL])] = STILL
+    classes = agreed(np.where(inside(time, spans[kinds == kind]), kind, UNLABELLED) for kind in (STILL, GAZE, GESTURE))
+    classes[~inside(time, spans)] = vocabulary.meanings["still"]
+    classes[inside(time, spans[kinds == UNLABELLED])] = UNLABELLED
     if labels.rated is not None:
         classes[~inside(time, labels.rated)] = UNLABELLED
     return classes

@@ -11,7 +11,7 @@ from headwise.model import Model, Thresholds
 from headwise.outputs import StrPath
 
 LAG_MS = 2 * STEP_MS  # lags are rounded to this, which halves the rows of features to hold
-MOST_LAGS = 33
+MOST_INPUTS = 2048
 STRIDES = (1, 2, 4)
 _LIMITS = {
     "keep": (Integral, 1, 1024),
@@ -73,8 +73,11 @@ class Recipe:
             lag % self.stride for lag in own_lags + [ms // STEP_MS for ms in self.lags]
         ):
             raise HeadwiseError(f"stride must be 1, 2 or 4 steps, and divide every lag, not {self.stride!r}")
-        if len(self.lags) > MOST_LAGS:
-            raise HeadwiseError(f"history times rate gives {len(self.lags)} moments, and the limit is {MOST_LAGS}")
+        if (inputs := len(self.lags) * min(self.keep or MOST_INPUTS, len(self.features))) > MOST_INPUTS:
+            raise HeadwiseError(
+                f"the features and their history make {inputs:,} inputs, and the limit is {MOST_INPUTS:,}. "
+                "Keep fewer features, or use a shorter history or a lower rate"
+            )
         base = self.base
         if base and (self.keep or self.history or (self.features, self.window_steps) != (base.features, base.window)):
             raise HeadwiseError("an adapted model keeps the features, window and history of the one that it adapts")

@@ -58,6 +58,7 @@ class Table:
             raise HeadwiseError(
                 f"there is too little {lacking} to learn from: under half a second of it has a tracked eye"
                 + " and a moving head" * recipe.moving_only
+                + (". If only gestures were marked, add --gaze still" if GAZE not in dataset.classes else "")
             )
 
     def lacking(self, samples: Indices) -> str | None:

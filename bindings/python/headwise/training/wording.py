@@ -46,10 +46,14 @@ def mean_table(scores: pl.DataFrame, plus_minus: str = "±") -> pl.DataFrame:
     return pl.DataFrame(keys | _figures(found, plus_minus))
 
 
+def varied(swept: pl.DataFrame) -> list[str]:
+    return [name for name in SETTINGS if swept[name].n_unique() > 1] or list(SETTINGS)
+
+
 def sweep_table(swept: pl.DataFrame, plus_minus: str = "±") -> pl.DataFrame:
     """Best first."""
     swept = swept.sort("f1", descending=True, nulls_last=True, maintain_order=True)
-    settings = {heading: [f"{value:g}" for value in swept[name]] for name, heading in SETTINGS.items()}
+    settings = {SETTINGS[name]: [f"{value:g}" for value in swept[name]] for name in varied(swept)}
     return pl.DataFrame(settings | _figures(swept, plus_minus))
 
 
