@@ -148,7 +148,7 @@ def _time_since_saccade(gaze):
     return np.minimum((steps - np.maximum.accumulate(np.where(fast, steps, -np.inf))) * STEP, LONGEST_WAIT)
 
 
-def _prepare(head, gaze, position, window):
+def prepare(head, gaze, position, window):
     """Each trace's last two windows at every sample, as views, and the one feature that no window bounds."""
     whole = traces(head, gaze, position)
     recent = {
@@ -160,12 +160,12 @@ def _prepare(head, gaze, position, window):
 
 def whole_recording(head, gaze, position, window=64):
     """An array over the samples for each feature, by name."""
-    recent, waits = _prepare(head, gaze, position, window)
+    recent, waits = prepare(head, gaze, position, window)
     return window_features(recent) | {"coupling.time_since_saccade": waits}
 
 
 def sample_by_sample(head, gaze, position, window=64):
     """Yields each sample's features by name, one window at a time, as a live NumPy implementation would."""
-    recent, waits = _prepare(head, gaze, position, window)
+    recent, waits = prepare(head, gaze, position, window)
     for i, wait in enumerate(waits):
         yield window_features({name: it[i] for name, it in recent.items()}) | {"coupling.time_since_saccade": wait}

@@ -90,7 +90,9 @@ def test_the_report_draws_everything_and_keeps_users_text_as_text(study, players
     assert train("study/p1.csv --adapt --report bare.html --evaluate none") == 0
 
     with sync_playwright() as playwright:
-        page, trouble = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline).new_page()
+        trouble = []
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request.url))
 

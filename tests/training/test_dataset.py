@@ -3,8 +3,8 @@ import shutil
 import numpy as np
 import polars as pl
 import pytest
-from headwise import HeadwiseError, Recording, outputs, training
-from headwise.analysis.labels import Labels, labels_path, write_labels
+from headwise import HeadwiseError, Recording, classify, outputs, training
+from headwise.analysis.labels import Labels, labels_from_column, labels_path, write_labels
 from headwise.training.labels import GAZE, GESTURE, STILL, UNLABELLED
 
 
@@ -52,6 +52,19 @@ def test_events_count_only_where_they_were_rated(bare):
     times = 0.5, 1.5, 3.5, 5.5, 7.5, 8.5
     assert classes_at(training.load(bare), *times) == [STILL, GAZE, GESTURE, *[UNLABELLED] * 3]
     assert classes_at(training.load(bare, gaze=["still"]), *times) == [GAZE, GAZE, GESTURE, *[UNLABELLED] * 3]
+
+
+def test_marking_the_gestures_is_enough(players):
+    """Whatever else the head did was no gesture, but for the edges of one, on which core and rater may differ."""
+    marked = labels_from_column(players[0]).events.filter(trial_type="head_gesture")
+    players[0].columns = {}
+    found = training.load((players[0], marked))
+    end = marked["onset"][0] + marked["duration"][0]
+    assert found.decided[np.searchsorted(found.time, end + np.array([-0.1, 0.1, 0.2]))].tolist() == [True, False, True]
+    states = classify(players[0], model=training.train(found).model).samples["state"].to_numpy()
+    unmarked = states[found.classes == STILL]
+    assert (unmarked == "head_gaze").sum() > 10 * (unmarked == "head_gesture").sum()
+    assert (states[found.classes == GESTURE] == "head_gesture").mean() > 0.5
 
 
 def test_raters_count_where_they_agree_unless_one_is_chosen(bare):

@@ -148,7 +148,7 @@ def test_three_minutes_adapt_the_shipped_model_and_it_still_serves_others():
 
 def test_a_model_with_history_can_be_adapted(paper, tmp_path):
     paper.save(tmp_path / "paper.hwm")
-    trained = training.train(training.load(golf.simulate(52, 2)), training.adapting(tmp_path / "paper.hwm"))
+    trained = training.train(training.load(golf.simulate(52, 10)), training.adapting(tmp_path / "paper.hwm"))
     assert trained.model.forest.trees == 60
     np.testing.assert_allclose(
         trained.model.margins(trained.examples), trained.fit.margins(trained.examples), atol=1e-4

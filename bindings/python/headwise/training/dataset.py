@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from headwise.reading import quality
 from headwise.reading.loading import load as load_file
 from headwise.reading.merging import SETBACK
 from headwise.recording import Floats, Recording
-from headwise.training.labels import GAZE, GESTURE, UNLABELLED, Classes, Vocabulary, agreed, from_events, texts
+from headwise.training.labels import GAZE, GESTURE, STILL, UNLABELLED, Classes, Vocabulary, agreed, from_events, texts
 from headwise.training.work import Work
 
 Indices = NDArray[np.int64]
@@ -28,6 +29,7 @@ Source = StrPath | Recording | tuple[Recording, pl.DataFrame]
 UNNAMED = "unnamed"
 FEWEST_TRIALS = 5
 STAND_IN_TRIAL = 10.0  # seconds
+GESTURE_EDGE = 0.15  # seconds by which the core and a rater may differ on where a movement starts or ends
 
 
 class Take(NamedTuple):
@@ -60,6 +62,15 @@ class Dataset:
 
     def spans(self) -> Iterator[tuple[Take, slice]]:
         return zip(self.takes, map(slice, self.edges[:-1], self.edges[1:]), strict=True)
+
+    @cached_property
+    def decided(self) -> NDArray[np.bool_]:
+        """Where it is known whether a moving head is gesturing. One that was rated still is not, unless next to one."""
+        clock, gesture = self.seconds.cumsum(), self.classes == GESTURE
+        since = clock - np.maximum.accumulate(np.where(gesture, clock, -np.inf))
+        until = np.minimum.accumulate(np.where(gesture, clock, np.inf)[::-1])[::-1] - clock
+        beside_gesture = (self.classes == STILL) & (np.minimum(since, until) <= GESTURE_EDGE)
+        return np.asarray((self.classes != UNLABELLED) & ~beside_gesture)
 
     def _trial_starts(self) -> list[NDArray[np.bool_]]:
         """By the `trial` column; without one, or with too few trials to make folds, by time as well."""
@@ -142,9 +153,9 @@ def load(
     def takes_of(source: Source) -> tuple[list[Take], list[str]]:
         recording, raters, notes = _open(source, layout, rater, check)
         classes = _classes(recording, raters, vocabulary, use_column=rater is None)
-        if not np.isin(classes, (GAZE, GESTURE)).any():
+        if (classes == UNLABELLED).all():
             whose = f" by {rater}" if rater else ""
-            return [], [f"{recording.name} was left out: nothing in it is labelled head_gaze or head_gesture{whose}"]
+            return [], [f"{recording.name} was left out: nothing in it is labelled{whose}"]
         if recording.gaze is None:
             raise HeadwiseError(f"{recording.name} has no gaze, without which no class can be learned")
         return list(_split(recording, classes, participant)), [f"{recording.name}: {note}" for note in notes]

@@ -18,8 +18,8 @@ from headwise.training.table import CHUNK, Inputs, Table
 SELECTION_ROWS = 20_000
 EDGE_ROWS = 3000
 SETTINGS = {"objective": "binary:logistic", "tree_method": "hist", "max_bin": 64, "nthread": 1}
-# A base model that is sure and wrong has almost no curvature, so unbounded steps would be huge.
-ADAPTING = {"base_score": 0.5, "max_delta_step": 1.0, "reg_lambda": 20.0, "min_child_weight": 0.0, "gamma": 1.0}
+# Minutes of data hold few movements, and a base model that is sure and wrong has almost no curvature: so, small steps.
+ADAPTING = {"base_score": 0.5, "max_delta_step": 0.5, "reg_lambda": 100, "min_child_weight": 0, "gamma": 2}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from headwise.classification import Classifier
 from headwise.errors import require
 from headwise.training.dataset import Dataset, Indices
-from headwise.training.labels import GAZE, GESTURE, STILL
+from headwise.training.labels import GESTURE
 
 Flags = NDArray[np.bool_]
 
@@ -68,8 +68,8 @@ def _waits(dataset: Dataset, called: Flags, own: Flags) -> NDArray[np.float64]:
 
 def live_scores(dataset: Dataset, answers: Answers, baseline: Answers, own: Flags) -> dict[str, float]:
     """Over the rows that are `own`. The lead is over `baseline`, on the gestures that both find."""
-    scored = own & answers.judged & np.isin(dataset.classes, (GAZE, GESTURE))
-    no_gesture = own & np.isin(dataset.classes, (GAZE, STILL))
+    scored = own & answers.judged & dataset.decided
+    no_gesture = own & dataset.decided & (dataset.classes != GESTURE)
     waits = _waits(dataset, answers.called, own)
     leads = _waits(dataset, baseline.called, own) - waits
     found = ~np.isnan(waits)

@@ -12,7 +12,7 @@ from headwise.analysis.spans import ROUNDING
 from headwise.errors import HeadwiseError
 from headwise.extraction import Steps, extract
 from headwise.training.dataset import Dataset, Indices, Take
-from headwise.training.labels import GAZE, GESTURE
+from headwise.training.labels import GESTURE, STILL
 from headwise.training.recipe import Recipe
 from headwise.training.work import Work
 
@@ -49,7 +49,8 @@ class Table:
             ]
         )
         _, self.step, moving, usable, self.values = map(np.concatenate, zip(*parts, strict=True))
-        wanted = usable & (moving | (not recipe.moving_only)) & np.isin(dataset.classes[rows], (GAZE, GESTURE))
+        counts_at_rest = (dataset.classes[rows] != STILL) & (not recipe.moving_only)
+        wanted = usable & dataset.decided[rows] & (moving | counts_at_rest)
         self.places = np.flatnonzero(wanted & (self.step % SAMPLE_EVERY == 0))
         self.rows = rows[self.places]
         self.trial, self.gesture = dataset.trial[self.rows], dataset.classes[self.rows] == GESTURE
@@ -58,7 +59,6 @@ class Table:
             raise HeadwiseError(
                 f"there is too little {lacking} to learn from: under half a second of it has a tracked eye"
                 + " and a moving head" * recipe.moving_only
-                + (". If only gestures were marked, add --gaze still" if GAZE not in dataset.classes else "")
             )
 
     def lacking(self, samples: Indices) -> str | None:
