@@ -1,14 +1,27 @@
-"""Builds the Cython extensions; everything else is in pyproject.toml."""
+"""Builds the Cython extensions, and packs the core's sources for `headwise build`. Everything else is in pyproject.toml."""
 
+import shutil
 import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_py import build_py
 
 # Without fused multiply-add, every platform computes the same bits.
 GCC_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fvisibility=hidden"]
 FLAGS = ["/O2", "/fp:precise"] if sys.platform == "win32" else GCC_FLAGS
+
+
+class BuildWithSources(build_py):
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            tree = Path(self.build_lib, "headwise/native/tree")
+            shutil.rmtree(tree, ignore_errors=True)
+            for folder in ("core", "bindings/c"):
+                shutil.copytree(folder, tree / folder)
+
 
 extensions = [
     Extension(
@@ -21,10 +34,11 @@ extensions = [
     for source in sorted(Path("bindings/python/headwise").glob("*.pyx"))
 ]
 setup(
+    cmdclass={"build_py": BuildWithSources},
     ext_modules=cythonize(
         extensions,
         build_dir="build/cython",
         include_path=["."],
         compiler_directives={"language_level": 3, "cdivision": True, "boundscheck": False, "wraparound": False},
-    )
+    ),
 )

@@ -1,0 +1,78 @@
+using System.Linq;
+using StandIn;
+
+namespace UnityEngine
+{
+    public enum CameraClearFlags { Skybox = 1, SolidColor = 2 }
+    public enum TextureWrapMode { Repeat, Clamp }
+    public enum TextAnchor { MiddleCenter = 4 }
+    public enum TextAlignment { Left, Center }
+
+    public sealed class Camera : Behaviour
+    {
+        public static Camera main => Player.All<Camera>().FirstOrDefault(it => it.gameObject.tag == "MainCamera");
+
+        public CameraClearFlags clearFlags { get; set; }
+        public Color backgroundColor { get; set; }
+        public float fieldOfView { get; set; }
+    }
+
+    public class Material : Object { }
+
+    public class Renderer : Component
+    {
+        public int sortingOrder { get; set; }
+        public Material sharedMaterial { get; set; }
+    }
+
+    public class MeshRenderer : Renderer { }
+
+    public sealed class SpriteRenderer : Renderer
+    {
+        public Sprite sprite { get; set; }
+        public Color color { get; set; }
+    }
+
+    public sealed class Texture2D : Object
+    {
+        Color[] pixels;
+
+        public Texture2D(int width, int height) { }
+
+        public TextureWrapMode wrapMode { get; set; }
+
+        public void SetPixels(Color[] colors) => pixels = colors;
+        public Color[] GetPixels() => pixels;
+        public void Apply() { }
+    }
+
+    public sealed class Sprite : Object
+    {
+        public Texture2D texture { get; private set; }
+
+        public static Sprite Create(Texture2D texture, Rect rect, Vector2 pivot, float pixelsPerUnit) =>
+            new Sprite { texture = texture };
+    }
+
+    public sealed class Font : Object
+    {
+        public Material material { get; set; } = new Material();
+    }
+
+    public sealed class Resources
+    {
+        public static T GetBuiltinResource<T>(string path) where T : Object => System.Activator.CreateInstance<T>();
+    }
+
+    public sealed class TextMesh : Component
+    {
+        public string text { get; set; } = "";
+        public Font font { get; set; }
+        public int fontSize { get; set; }
+        public float characterSize { get; set; }
+        public TextAnchor anchor { get; set; }
+        public TextAlignment alignment { get; set; }
+        public bool richText { get; set; }
+        public Color color { get; set; }
+    }
+}

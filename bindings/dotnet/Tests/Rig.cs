@@ -1,0 +1,94 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Headwise;
+using StandIn;
+using UnityEngine;
+
+/// <summary>A camera with a tracker, in a stand-in headset that a puppet wears.</summary>
+sealed class Rig
+{
+    public readonly GameObject Origin = new GameObject("Rig");
+    public readonly GameObject Camera = new GameObject("Camera") { tag = "MainCamera" };
+    public readonly HeadwiseTracker Tracker;
+    public readonly Puppet Puppet;
+    public readonly List<string> Heard = new List<string>();
+    public readonly List<HeadEvent> Classified = new List<HeadEvent>();
+
+    /// <summary>Gives the eye to the hardware. By default that is OpenXR's gaze device.</summary>
+    public Action<Row> ShowEye = row =>
+    {
+        Hardware.Eyes.Connected = true;
+        Hardware.Eyes.Flags["IsTracked"] = row.Gaze.IsDirection;
+        Hardware.Eyes.Rotations["gazeRotation"] = Quat.Facing(Angles.Of(row.Head * row.Gaze)).ToUnity();
+    };
+
+    /// <summary>Turns tracking space, as a recentre does.</summary>
+    public Quat Space = Quat.Identity;
+
+    readonly List<Row> rows = new List<Row>(64);
+    Row before, after;
+
+    public Rig(int seed = 0)
+    {
+        Puppet = new Puppet(seed) { Position = new Vec3(0, 1.6, 0) };
+        Camera.transform.SetParent(Origin.transform, false);
+        Camera.AddComponent<Camera>();
+        Tracker = Camera.AddComponent<HeadwiseTracker>();
+        Tracker.OnHeadGesture.AddListener(() => Hear("gesture"));
+        Tracker.OnHeadGestureEnd.AddListener(() => Hear("end"));
+        Tracker.OnHeadGaze.AddListener(() => Hear("gaze"));
+        Tracker.OnNod.AddListener(() => Hear("nod"));
+        Tracker.OnShake.AddListener(() => Hear("shake"));
+        Tracker.OnStrokeLeft.AddListener(() => Hear("left"));
+        Tracker.OnStrokeRight.AddListener(() => Hear("right"));
+        Tracker.OnStrokeUp.AddListener(() => Hear("up"));
+        Tracker.OnStrokeDown.AddListener(() => Hear("down"));
+        Tracker.OnMovementOnset.AddListener(_ => Hear("onset"));
+        Tracker.OnMovementOffset.AddListener(_ => Hear("offset"));
+        Tracker.Events.Classified += Classified.Add;
+    }
+
+    public static void ShowHead(Quat head, Vec3 position)
+    {
+        Hardware.Head.Connected = true;
+        Hardware.Head.Flags["IsTracked"] = head.IsRotation;
+        Hardware.Head.Rotations["CenterEyeRotation"] = head.ToUnity();
+        Hardware.Head.Places["CenterEyePosition"] = position.ToUnity();
+    }
+
+    /// <summary>Frames alone, with the hardware left as it is.</summary>
+    public static void Frames(double seconds)
+    {
+        for (int i = 0; i < seconds * 90; i++) Player.Frame();
+    }
+
+    public void Run(double seconds)
+    {
+        for (int i = 0; i < seconds * 90; i++) Frame();
+    }
+
+    /// <summary>The puppet moves at 120 Hz, so the frame's pose lies between two of its steps.</summary>
+    public void Frame()
+    {
+        double now = Player.Now + 1 / 90.0;
+        rows.Clear();
+        Puppet.Advance(now + 1 / 120.0, rows);
+        foreach (Row row in rows) (before, after) = (after.Time > 0 ? after : row, row);
+        double share = after.Time > before.Time ? Math.Max(0, (now - before.Time) / (after.Time - before.Time)) : 1;
+        Angles from = Angles.Of(before.Head * Vec3.Forward);
+        Quat head = Space * Quat.Facing(from + Angles.Of(after.Head * Vec3.Forward).From(from) * share);
+        ShowHead(head, after.Position);
+        ShowEye(new Row(now, head, after.Position, before.Gaze + (after.Gaze - before.Gaze) * share, now));
+        Player.Frame();
+    }
+
+    /// <summary>Those of the named events that were heard, in order.</summary>
+    public string Only(params string[] names) => string.Join(" ", Heard.Where(names.Contains));
+
+    void Hear(string name)
+    {
+        Player.RequireMainThread();
+        Heard.Add(name);
+    }
+}

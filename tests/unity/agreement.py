@@ -1,0 +1,21 @@
+"""Compares what the C# components printed with what Python finds."""
+
+import numpy as np
+
+import headwise
+from headwise._classifier import STATES
+
+
+def assert_same_as_python(printed, recording, plays=1, **options):
+    """Bit for bit: every row's state and probability, and every event."""
+    result = headwise.classify(recording, **options)
+    samples = np.array(printed["sample"], float)
+    assert [STATES[int(state)] for state in samples[:, 0]] == result.samples["state"].to_list() * plays
+    np.testing.assert_array_equal(samples[:, 1], np.tile(result.samples["p_gesture"], plays))
+
+    found = [
+        (float(onset), float(offset) - float(onset), STATES[int(state)], float(amplitude), int(strokes))
+        for onset, offset, state, amplitude, strokes in printed["event"]
+    ]
+    assert found == result.events.select("source_time", "duration", "trial_type", "amplitude", "strokes").rows() * plays
+    return result.events

@@ -1,0 +1,51 @@
+import json
+
+import pytest
+from unity.agreement import assert_same_as_python
+
+import headwise
+from headwise import outputs
+from headwise.simulation import natural
+
+
+def take(tmp_path):
+    """The recording's bytes, what Python reads, and its settings."""
+    (path,) = (tmp_path / "headwise").glob("*.csv")
+    taken = path.read_bytes(), headwise.read(path), json.loads(path.with_suffix(".settings.json").read_text())
+    path.unlink()
+    return taken
+
+
+def test_the_bytes_are_the_same_under_any_locale_and_runtime(csharp, tmp_path):
+    files = set()
+    for culture, runtime in [("en-US", "mono"), ("de-DE", "mono"), ("ar-SA", "mono"), ("", "dotnet")]:
+        csharp("Scenarios.Record", culture, "p1", False, runtime=runtime)
+        content, recording, settings = take(tmp_path)
+        files.add(content)
+        assert (settings["format"], settings["sensitivity"], settings["eye_lag"]) == (1, 0.25, None)
+    assert len(files) == 1
+    assert list(recording.columns["marker"][89:93]) == ["", "first", "second", ""]
+
+
+@pytest.mark.parametrize("participant", ['Zoë "Z", 7', "=1+1", "007"])
+def test_text_stays_text(csharp, tmp_path, participant):
+    csharp("Scenarios.Record", "en-US", participant, False)
+    content, recording, settings = take(tmp_path)
+    assert set(recording.columns["participant"]) == {participant}
+    assert settings["note"] == participant + "\\\n"
+    assert b",=" not in content
+
+
+def test_a_killed_process_leaves_a_whole_file(csharp, tmp_path):
+    with pytest.raises(RuntimeError, match="ended with -9"):
+        csharp("Scenarios.Record", "en-US", "p1", True)
+    content, recording, _ = take(tmp_path)
+    assert content.endswith(b"\n")
+    assert len(recording) == 270
+
+
+@pytest.mark.parametrize("name", ["replayed.csv", "replayed.csv.gz"])
+def test_a_replay_raises_the_events_that_python_finds(csharp, tmp_path, name):
+    outputs.write_recording(tmp_path / name, natural.simulate(1)[:6000], decimals=6)
+    printed = csharp("Scenarios.Replay", name, "-", "-", "-")
+    assert len(assert_same_as_python(printed, headwise.read(tmp_path / name))) > 5

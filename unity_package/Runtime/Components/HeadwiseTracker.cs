@@ -1,0 +1,237 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+using UnityEngine.Events;
+
+namespace Headwise
+{
+    /// <summary>
+    /// Put this on the camera. It reads the headset and its eye tracker, and raises events on the main thread.
+    /// Settings are read at the first frame; after changing one from a script, call <see cref="Restart"/>.
+    /// </summary>
+    [AddComponentMenu("Headwise/Headwise Tracker"), DisallowMultipleComponent, DefaultExecutionOrder(-100)]
+    public sealed class HeadwiseTracker : MonoBehaviour
+    {
+        const double Patience = 3;  // seconds without gaze before saying why; a blink or a start-up takes less
+
+        [Tooltip("Where head poses and gaze come from.")]
+        public InputOptions input = new InputOptions();
+
+        [Tooltip("How Head-Gaze is told from Head Gesture.")]
+        public ClassifierOptions classifier = new ClassifierOptions();
+
+        [Tooltip("How movement onsets and offsets are found, from the head alone.")]
+        public DetectorOptions detector = new DetectorOptions();
+
+        [Tooltip("A Head Gesture has begun: the head is moving in its own right.")]
+        public UnityEvent OnHeadGesture = new UnityEvent();
+
+        [Tooltip("The Head Gesture is over.")]
+        public UnityEvent OnHeadGestureEnd = new UnityEvent();
+
+        [Tooltip("The head is following the eyes.")]
+        public UnityEvent OnHeadGaze = new UnityEvent();
+
+        [Tooltip("Every change of state. A gesture's first moments show as Head-Gaze here.")]
+        public StateEvent OnStateChanged = new StateEvent();
+
+        [Tooltip("Each stroke of a gesture, while it is under way. The way back is a stroke too.")]
+        public UnityEvent OnStrokeLeft = new UnityEvent(), OnStrokeRight = new UnityEvent(),
+            OnStrokeUp = new UnityEvent(), OnStrokeDown = new UnityEvent();
+
+        [Tooltip("Once for each gesture that goes down and up, or up and down.")]
+        public UnityEvent OnNod = new UnityEvent();
+
+        [Tooltip("Once for each gesture that goes from side to side and back.")]
+        public UnityEvent OnShake = new UnityEvent();
+
+        [Tooltip("From the detector: a movement of any kind has begun, or ended.")]
+        public MovementEvent OnMovementOnset = new MovementEvent(), OnMovementOffset = new MovementEvent();
+
+        [Serializable] public sealed class StateEvent : UnityEvent<HeadState> { }
+        [Serializable] public sealed class MovementEvent : UnityEvent<Movement> { }
+
+        readonly List<Row> rows = new List<Row>(256);
+        HeadEvents events;
+        HeadPipeline pipeline;
+        IRowSource source;
+        bool raising, stopWanted;
+        double gazeSeenAt, nextCheck;
+
+        /// <summary>The C# events. Subscriptions last through restarts.</summary>
+        public HeadEvents Events => events ??= CreateEvents();
+
+        public HeadSample Sample => Events.Latest;
+        public HeadState State => Events.Latest.State;
+
+        /// <summary>The latest row whose head was tracked.</summary>
+        public Row Pose { get; private set; } = new Row(double.NaN, Quat.Identity, default, Vec3.Missing, double.NaN);
+
+        /// <summary>Why there has been no gaze for a while; null while there is.</summary>
+        public string Problem { get; private set; }
+
+        /// <summary>Your own eye tracker, or your own head and eye. The tracker disposes of each when it stops.</summary>
+        public Func<IEyeSource> CustomEyes { get; set; }
+        public Func<IRowSource> CustomSource { get; set; }
+
+        /// <summary>What is being read; null until the first frame.</summary>
+        public IRowSource Source => source;
+
+        /// <summary>Ends the movement under way, and starts afresh at the next frame with the present settings.</summary>
+        public void Restart()
+        {
+            stopWanted = true;
+            if (!raising) Stop();
+        }
+
+        /// <summary>Says that a trial starts now, so that BMAT adds the last 500 ms to its baseline.</summary>
+        public void MarkTrial() => pipeline?.Detector?.MarkTrial();
+
+        /// <summary>The tracker on a component's own object, or else the main camera's; null if neither has one.</summary>
+        public static HeadwiseTracker Near(Component component)
+        {
+            if (component.TryGetComponent(out HeadwiseTracker own)) return own;
+            return Camera.main != null && Camera.main.TryGetComponent(out HeadwiseTracker main) ? main : null;
+        }
+
+        void OnEnable() => Application.onBeforeRender += MoveBeforeRender;
+
+        void OnDisable()
+        {
+            Application.onBeforeRender -= MoveBeforeRender;
+            Restart();
+        }
+
+        void OnValidate() => stopWanted = pipeline != null;
+
+        void OnApplicationPause(bool paused)
+        {
+            if (!paused || pipeline == null) return;
+            (source as HeadsetSource)?.Interrupt();
+            Guarded(tracker => tracker.pipeline.Finish());
+        }
+
+        void Update() => Guarded(tracker => tracker.Advance(Time.unscaledTimeAsDouble));
+
+        /// <summary>A handler may disable the tracker, so stopping waits until events are no longer being raised.</summary>
+        void Guarded(Action<HeadwiseTracker> work)
+        {
+            raising = true;
+            try
+            {
+                work(this);
+            }
+            catch (HeadwiseException error)
+            {
+                Debug.LogError("Headwise is off: " + error.Message, this);
+                enabled = false;
+            }
+            finally
+            {
+                raising = false;
+            }
+            if (stopWanted) Stop();
+        }
+
+        void Advance(double now)
+        {
+            if (pipeline == null) Begin(now);
+            rows.Clear();
+            source.Read(now, rows);
+            foreach (Row row in rows)
+            {
+                if (row.Head.IsRotation) Pose = row;
+                if (row.Head.IsRotation && row.Gaze.IsDirection) gazeSeenAt = now;
+                pipeline.Push(row);
+                if (stopWanted) return;
+            }
+            if (rows.Count > 0 && source is ReplaySource replay && replay.Ended) pipeline.Finish();
+            bool worn = source is HeadsetSource headset && headset.HasHeadset;
+            if (input.moveCamera == MoveCamera.Always || (input.moveCamera == MoveCamera.WithoutHeadset && !worn))
+                if (rows.Count > 0 && rows[rows.Count - 1].Head.IsRotation) MoveTo(Pose.Head, Pose.Position);
+            WatchGaze(now);
+        }
+
+        void Begin(double now)
+        {
+            IClassifier backEnd = classifier.Create();
+            try
+            {
+                pipeline = new HeadPipeline(backEnd, detector.Create(), Events);
+            }
+            catch
+            {
+                backEnd.Dispose();
+                throw;
+            }
+            source = CustomSource?.Invoke() ?? input.Create(CustomEyes);
+            gazeSeenAt = nextCheck = now;
+        }
+
+        void Stop()
+        {
+            raising = true;
+            try
+            {
+                pipeline?.Finish();
+            }
+            catch (HeadwiseException error)
+            {
+                Debug.LogWarning("Headwise could not finish the last movement: " + error.Message, this);
+            }
+            finally
+            {
+                source?.Dispose();
+                pipeline?.Dispose();
+                (source, pipeline, Problem) = (null, null, null);
+                raising = stopWanted = false;
+            }
+        }
+
+        void WatchGaze(double now)
+        {
+            if (now - gazeSeenAt < Patience) Problem = null;
+            else if (now >= nextCheck)
+            {
+                nextCheck = now + 1;
+                string problem = source.Problem;
+                if (problem != null && problem != Problem) Debug.LogWarning("Headwise has no gaze. " + problem, this);
+                Problem = problem;
+            }
+        }
+
+        void MoveBeforeRender()
+        {
+            if (input.moveCamera == MoveCamera.Always && source is HeadsetSource headset
+                && headset.TryGetPose(out Quat head, out Vec3 position))
+                MoveTo(head, position);
+        }
+
+        void MoveTo(Quat head, Vec3 position)
+        {
+            transform.localRotation = head.ToUnity();
+            if (!double.IsNaN(position.Length)) transform.localPosition = position.ToUnity();
+        }
+
+        HeadEvents CreateEvents()
+        {
+            var created = new HeadEvents(error => Debug.LogException(error, this));
+            created.StateChanged += state => OnStateChanged.Invoke(state);
+            created.HeadGaze += () => OnHeadGaze.Invoke();
+            created.HeadGesture += () => OnHeadGesture.Invoke();
+            created.HeadGestureEnded += () => OnHeadGestureEnd.Invoke();
+            created.Nod += () => OnNod.Invoke();
+            created.Shake += () => OnShake.Invoke();
+            created.MovementOnset += movement => OnMovementOnset.Invoke(movement);
+            created.MovementOffset += movement => OnMovementOffset.Invoke(movement);
+            created.Stroke += stroke => (stroke.Direction switch
+            {
+                StrokeDirection.Left => OnStrokeLeft,
+                StrokeDirection.Right => OnStrokeRight,
+                StrokeDirection.Up => OnStrokeUp,
+                _ => OnStrokeDown,
+            }).Invoke();
+            return created;
+        }
+    }
+}

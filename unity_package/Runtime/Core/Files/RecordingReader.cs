@@ -1,0 +1,78 @@
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using System.IO.Compression;
+using System.Linq;
+
+namespace Headwise
+{
+    /// <summary>Reads headwise's own CSV. The Python package converts other logs to it.</summary>
+    public static class RecordingReader
+    {
+        static readonly string[] Columns =
+        {
+            "time", "head_qx", "head_qy", "head_qz", "head_qw",
+            "head_x", "head_y", "head_z", "gaze_x", "gaze_y", "gaze_z", "gaze_time",
+        };
+        const int RequiredColumns = 5;
+
+        /// <summary>Reads a file, which may be gzipped.</summary>
+        public static List<Row> Read(string path)
+        {
+            try
+            {
+                using Stream file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite);
+                bool zipped = path.EndsWith(".gz", StringComparison.OrdinalIgnoreCase);
+                using var text = new StreamReader(zipped ? new GZipStream(file, CompressionMode.Decompress) : file);
+                return Read(text, path);
+            }
+            catch (Exception error) when (error is IOException || error is InvalidDataException
+                || error is UnauthorizedAccessException || error is ArgumentException)
+            {
+                throw new HeadwiseException($"the recording '{path}' cannot be read: {error.Message}", error);
+            }
+        }
+
+        /// <param name="name">What to call the recording in messages.</param>
+        public static List<Row> Read(TextReader text, string name)
+        {
+            var cells = new List<string>();
+            Csv.Split((text.ReadLine() ?? "").TrimStart('\uFEFF').ToLowerInvariant(), cells);
+            int[] places = Columns.Select(column => cells.IndexOf(column)).ToArray();
+            int width = cells.Count, absent = Array.IndexOf(places, -1, 0, RequiredColumns);
+            if (absent >= 0)
+                throw new HeadwiseException(
+                    $"{name} has no column '{Columns[absent]}'. Replay takes headwise's own CSV, with commas. "
+                    + "Convert any other log in Python: headwise.outputs.write_recording(NEW, headwise.read(OLD))");
+
+            var rows = new List<Row>();
+            var v = new double[Columns.Length];
+            string line;
+            for (int number = 2; (line = text.ReadLine()) != null; number++)
+            {
+                if (line.Trim(' ', ',', '\0').Length == 0) continue;
+                Csv.Split(line, cells);
+                if (cells.Count < width && text.Peek() < 0) break;  // cut short by a crash
+                if (cells.Count < width || cells.Skip(width).Any(cell => cell != ""))
+                    throw new HeadwiseException($"{name}, line {number}: {cells.Count} cells under {width} columns");
+                for (int i = 0; i < v.Length; i++)
+                    if (!TryParse(places[i] < 0 ? "" : cells[places[i]], out v[i]))
+                        throw new HeadwiseException(
+                            $"{name}, line {number}: {Columns[i]} is '{cells[places[i]]}', which is not a number");
+                rows.Add(new Row(
+                    v[0], new Quat(v[1], v[2], v[3], v[4]), new Vec3(v[5], v[6], v[7]), new Vec3(v[8], v[9], v[10]),
+                    places[11] < 0 ? v[0] : v[11]));
+            }
+            return rows.Count > 0 ? rows : throw new HeadwiseException($"{name} has no samples");
+        }
+
+        static bool TryParse(string cell, out double value)
+        {
+            if (double.TryParse(cell, NumberStyles.Float, CultureInfo.InvariantCulture, out value)) return true;
+            value = double.NaN;
+            cell = cell.ToLowerInvariant();
+            return cell == "" || cell == "nan" || cell == "na" || cell == "n/a";
+        }
+    }
+}

@@ -1,0 +1,38 @@
+using System;
+
+namespace Headwise
+{
+    /// <summary>A back end that tells Head-Gaze from Head Gesture. Use each from one thread at a time.</summary>
+    public interface IClassifier : IDisposable
+    {
+        HeadSample Push(in Row row);
+
+        /// <summary>Takes the oldest finished movement. The latest 64 are kept.</summary>
+        bool TryTakeEvent(out HeadEvent finished);
+
+        /// <summary>Ends the movement under way. Pushing may go on afterwards.</summary>
+        void Finish();
+    }
+
+    public enum ClassifierMethod { HeadBoost, Bimodal }
+
+    public sealed class ClassifierSettings
+    {
+        public ClassifierMethod Method;
+
+        /// <summary>The bytes of a file from `headwise train`; null for the library's own model.</summary>
+        public byte[] Model;
+
+        /// <summary>From 0 to 1. Higher answers sooner, and is wrong more often.</summary>
+        public double Sensitivity = 0.5;
+
+        /// <summary>Seconds by which the eye is late, up to 0.1. NaN estimates it.</summary>
+        public double EyeLag = double.NaN;
+
+        /// <summary>Find nods and shakes from the head alone while there is no usable eye.</summary>
+        public bool HeadOnly;
+
+        /// <summary>BimodalGaze's thresholds, in degrees and seconds.</summary>
+        public double BimodalSaccadeSpeed = 160, BimodalHeadSpeed = 15, BimodalDivergence = 20, BimodalDelay = 0.15;
+    }
+}
