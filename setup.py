@@ -1,4 +1,4 @@
-"""Builds the Cython extensions, and packs the core's sources for `headwise build`. Everything else is in pyproject.toml."""
+"""Builds the Cython extensions, and packs the core for `headwise build`. Everything else is in pyproject.toml."""
 
 import shutil
 import sys

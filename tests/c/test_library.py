@@ -7,10 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import headwise
 import numpy as np
 import pytest
-
-import headwise
 from headwise import Model, features
 from headwise.model import SHIPPED
 from headwise.simulation import natural

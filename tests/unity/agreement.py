@@ -1,8 +1,7 @@
 """Compares what the C# components printed with what Python finds."""
 
-import numpy as np
-
 import headwise
+import numpy as np
 from headwise._classifier import STATES
 
 

@@ -1,11 +1,10 @@
 import json
 
-import pytest
-from unity.agreement import assert_same_as_python
-
 import headwise
+import pytest
 from headwise import outputs
 from headwise.simulation import natural
+from unity.agreement import assert_same_as_python
 
 
 def take(tmp_path):
