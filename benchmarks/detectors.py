@@ -78,6 +78,16 @@ def push_all(method: str, rows: list[tuple[float, list[float]]]) -> None:
         push(time, pose)
 
 
+def delays(method: str, rows: list[tuple[float, list[float]]]) -> str:
+    """The median time from an onset to its report, and from an offset to its report."""
+    detector, late = Detector(method), ([], [])
+    for time, pose in rows:
+        detector.push(time, pose)
+        for report in detector.movements():
+            late[report.ended].append(time - (report.offset if report.ended else report.onset))
+    return " | ".join(f"{1000 * np.median(seconds):.0f} ms" for seconds in late)
+
+
 def time_report(recording: Recording) -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         path, events = Path(folder, "report.html"), {method: detect(recording, method) for method in METHODS}
@@ -107,9 +117,9 @@ def main() -> None:
     compare("Trials, no repeats", disks.simulate(7, 600, Device(head_rate=120, head_noise=0.02))[:ROWS])
 
     rows = list(zip(free.time.tolist(), free.head.tolist(), strict=True))
-    print("\n| Live, from Python | Each pose |\n|---|---|")
+    print("\n| Live, from Python | Each pose | Onset reported after | Offset reported after |\n|---|---|---|---|")
     for method, milliseconds in best_times({it: partial(push_all, it, rows) for it in METHODS}, 3).items():
-        print(f"| {method} | {1000 * milliseconds / len(rows):.2f} µs |")
+        print(f"| {method} | {1000 * milliseconds / len(rows):.2f} µs | {delays(method, rows)} |")
     time_report(free)
 
 

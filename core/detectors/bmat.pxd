@@ -18,6 +18,7 @@ cdef struct Moments:  # of velocity
 
 cdef struct Bmat:
     bint marked  # the baseline comes from trials, and no longer from quiet stretches
+    bint given  # the settings hold all of the baseline, so there is nothing to learn
     int window
     Moments baseline
     double mean[3]
@@ -45,6 +46,8 @@ cdef inline double fit_axis(
 
 cdef inline void configure(Bmat* method, const double* settings) noexcept nogil:
     cdef Vector total = method.baseline.total, squares = method.baseline.squares
+    cdef const double* given = &settings[HW_MEAN_X]  # the deviations follow the means
+    method.given = finite(given[0] + given[1] + given[2] + given[3] + given[4] + given[5])
     method.window = steps_in(settings[HW_BASELINE_WINDOW])
     method.per_radius.x = fit_axis(method, settings, 0, total.x, squares.x)
     method.per_radius.y = fit_axis(method, settings, 1, total.y, squares.y)
@@ -93,7 +96,7 @@ cdef inline int64_t judge(
         for index in range(first, min(boundary, trace.ready)):
             radii = product(subtract(trace.velocity[slot(index)], method.centre), method.per_radius)
             follow(movements, trace, index, dot(radii, radii) > 1)
-        if boundary <= trace.ready and not method.marked:
+        if boundary <= trace.ready and not method.marked and not method.given:
             window = moments(trace, boundary - method.window, boundary)
             if slower_than(window, settings[HW_QUIET_SPEED]):
                 pool(method, settings, window)

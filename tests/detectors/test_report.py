@@ -55,6 +55,18 @@ def test_a_report_works_offline_and_zooms(page, tmp_path):
     assert min(page.locator(it).bounding_box()["height"] for it in ("#timeline", "#directions")) > 300
 
 
+def test_clicking_a_movement_or_a_point_shows_it(page, tmp_path):
+    time = clock(100)
+    recording = posed(time, 20 * turn(time, 14.5, 1) + 50 * turn(time, 80, 1))
+    write_report(tmp_path / "r.html", recording, detect(recording))
+    visit(page, tmp_path / "r.html")
+    for target, centre in (("#timeline .nsewdrag >> nth=0", 15), ("#main-sequence .point >> nth=1", 80.5)):
+        page.locator(target).hover(force=True)
+        page.wait_for_selector(".hovertext")
+        page.locator(target).click(force=True)
+        page.wait_for_function(f"() => timeline.width < 4 && Math.abs(timeline.from + 1.5 - {centre}) < 0.2")
+
+
 def test_thinning_keeps_peaks_and_gaps(page, tmp_path):
     time = clock(600)
     recording = posed(time + 100 * (time > 500), 10 * turn(time, 300, 0.1))

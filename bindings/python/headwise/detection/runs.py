@@ -7,6 +7,8 @@ import numpy as np
 from headwise._detectors import changes
 from headwise.recording import Recording
 
+MISSING = {"nan", "NaN", "n/a", "N/A", "NA", "<NA>"}
+
 
 def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
     """Each stretch of rows that share a value, with the value as text: empty if it is missing, or the column is."""
@@ -19,8 +21,9 @@ def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
         known = cells == cells
         starts = (np.flatnonzero((cells[1:] != cells[:-1]) & (known[1:] | known[:-1])) + 1).tolist()
     found: list[tuple[str, slice]] = []
-    for start, stop in pairwise([0, *starts, len(cells)]):
-        text = _text(cells[start])
+    for text, (start, stop) in zip(
+        map(_text, cells[[0, *starts]].tolist()), pairwise([0, *starts, len(cells)]), strict=True
+    ):
         if found and found[-1][0] == text:  # missing values need not equal each other
             start = found.pop()[1].start
         found.append((text, slice(start, stop)))
@@ -28,10 +31,8 @@ def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
 
 
 def _text(cell: object) -> str:
-    text = str(cell)
-    if cell is None or text.lower() in ("nan", "n/a", "na", "<na>"):
-        return ""
-    return text.removesuffix(".0") if isinstance(cell, float | np.floating) else text
+    text = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    return "" if cell is None or text in MISSING else text
 
 
 def participants(recording: Recording) -> list[tuple[str, slice]]:
