@@ -153,6 +153,17 @@ def refusals(folder):
     assert (folder / "got.csv").read_text() == "mine"
 
 
+def mirrored(folder):
+    """A live run is not stopped for a wrong sign, but its user is told."""
+    made = person(14)
+    made.gaze[:, 0] *= -1
+    replay, said = headwise("replay", save(folder / "made.csv", own_columns(made)), "--speed", 15), []
+    with Streamer(notify=said.append) as streamer:
+        threading.Thread(target=lambda: (replay.wait(PATIENCE), streamer.stop())).start()
+        streamer.run()
+    assert any('gaze.axes = "left up forward"' in message for message in said), said
+
+
 def other_clock(folder):
     """A source whose clock is 5000 s ahead, as on another machine: its timestamps come out on ours."""
     path = save(folder / "made.csv", own_columns(person(1)))

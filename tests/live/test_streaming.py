@@ -13,7 +13,9 @@ def play(*arguments):
     assert done.returncode == 0, done.stderr[-3000:]
 
 
-@pytest.mark.parametrize("scene", ["replayed_simulation", "returning", "from_python", "refusals", "other_clock"])
+@pytest.mark.parametrize(
+    "scene", ["replayed_simulation", "returning", "from_python", "refusals", "mirrored", "other_clock"]
+)
 def test_scene(tmp_path, scene):
     play(scene, tmp_path)
 

@@ -97,6 +97,8 @@ def test_a_quaternion_without_w_is_not_trusted_facing_backwards(tmp_path, truth)
 def test_uxf_is_euler_and_never_a_quaternion(tmp_path, truth):
     columns = {"time": truth.time} | named("pos_{}", truth.position)
     assert_same(read(save(tmp_path / "a.csv", columns | named("rot_{}", unity_euler(truth.head)))), truth, gaze=False)
+    with pytest.warns(ReadingWarning, match="not on the head"):
+        read((tmp_path / "a.csv").rename(tmp_path / "LeftHand_movement_T001.csv"))
     with pytest.raises(HeadwiseError, match="--write-layout"):
         read(save(tmp_path / "b.csv", columns | named("rot_{}", truth.head)))
 
@@ -268,6 +270,9 @@ def test_data_frames(truth, kind):
 def test_parquet_and_a_pandas_index_of_dates(tmp_path, truth):
     pl.DataFrame(own_columns(truth)).write_parquet(tmp_path / "a[1].parquet")
     assert_same(read(tmp_path / "a[1].parquet"), truth)
+    (tmp_path / "cut.parquet").write_bytes((tmp_path / "a[1].parquet").read_bytes()[:-50])
+    with pytest.raises(HeadwiseError, match=r"cut\.parquet cannot be read"):
+        read(tmp_path / "cut.parquet")
     dates = pd.Timestamp("2024-01-01") + pd.to_timedelta(truth.time, unit="s")
     assert_same(read(pd.DataFrame(own_columns(truth) | {"time": dates}).set_index("time")), truth)
 

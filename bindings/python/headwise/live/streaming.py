@@ -26,7 +26,7 @@ from headwise.recording import Recording
 NOWHERE = (math.nan,) * 3
 IDLE = 0.1  # seconds between looks at the network, and at whether to stop
 CLOCKS_APART = 1.0
-CHECK_ROWS = 2000  # rows after which the gaze's sign and frame are checked, and again after each as many
+CHECK_ROWS = 1000  # poses after which sign and frame are first checked; later ever more rarely, as it takes time
 FULL_TRUST = 20
 
 
@@ -66,6 +66,7 @@ class Streamer:
         self._recorder = None if record is None else Recorder(Path(record), self.classifier.settings)
         self._poses: deque[Pose] = deque(maxlen=256)
         self._rows: deque[tuple[float, ...]] = deque(maxlen=10 * CHECK_ROWS)
+        self._steps = 0
         self._pending: tuple[Vector, float] | None = None
         self._eye: tuple[float, ...] = (*NOWHERE, math.nan)  # the latest direction, and its time
         self._eye_period, self._trust = 0.0, FULL_TRUST
@@ -132,6 +133,7 @@ class Streamer:
         if now < before[0] - 0.05:
             self._poses.clear()
         self._poses.append(pose)
+        self._steps += 1
         gaze = self._inputs.gaze
         eyes = list(self._eyes_until(now, before[0], *gaze)) if gaze and not gaze[0].lost else []
         # The order is that of a file's rows: earlier eye samples, the pose, and the eye sample that goes with it.
@@ -185,13 +187,12 @@ class Streamer:
                 self._outlets.publish_event(event)
 
     def _watch(self) -> None:
-        checked, settled = 0, False
+        due = float(CHECK_ROWS)
         try:
             while not self._stopping.wait(IDLE):
                 self._inputs.update()
-                count = self.counts().get("head", 0)
-                if not settled and self._inputs.gaze and abs(count - checked) >= CHECK_ROWS:
-                    checked, settled = count, self._check_gaze()
+                if self._inputs.gaze and self._steps >= due:
+                    due = math.inf if self._check_gaze() else 2 * self._steps
         except Exception as error:
             self._failure = error
             self.stop()

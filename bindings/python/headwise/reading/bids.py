@@ -37,10 +37,10 @@ def open_motion(path: Path, channels_path: Path, layout: Layout | None) -> Sourc
     keys = [*CHANNEL_COLUMNS, *filter(listing.has, ["reference_frame"])]
     listed = listing.select([], keys).drop(LINE).drop_nulls("name").fill_null("")
     channels = listed.select(pl.all().str.strip_chars()).to_dicts()
-    table = TextTable(path, names=[channel["name"] for channel in channels])
     warnings: list[str] = []
     head = layout.head if layout else _head(channels, channels_path, warnings)
     latency = next((it["name"] for it in channels if it["type"].upper() == "LATENCY"), None)
+    table = TextTable(path, names=[channel["name"] for channel in channels], samples=bool(latency))
     gaze = layout.gaze if layout else None
     used = [*head.columns, *head.up, *head.position, *filter(None, [latency])]
     frame = Cells.read(table, [tuple(table.names if layout else used)], []).frame
@@ -76,6 +76,8 @@ def _head(channels: list[dict[str, str]], path: Path, warnings: list[str]) -> He
     words = [SPATIAL_AXES.get(letter, "") for letter in str(described.get("SpatialAxes")).upper()]
     axes = " ".join(words)
     if len(words) != 3 or "" in words or not np.linalg.det(rotations.axes_matrix(axes)):
+        if described.get("RotationRule") == "right-hand":
+            raise HeadwiseError(f"{path}: its sidecar must give SpatialAxes, such as ALS, for a right-handed frame")
         warnings.append("no SpatialAxes are given, so Unity's are assumed: x right, y up, z forward")
         axes = UNITY_AXES
     natural = "left-hand" if np.linalg.det(rotations.axes_matrix(axes)) > 0 else "right-hand"
@@ -108,7 +110,7 @@ def open_physio(path: Path) -> tuple[Table, Gaze]:
             f"{path}: its sidecar must give Columns, a SampleCoordinateSystem of eye-in-head or gaze-in-world, "
             "and x_coordinate's Units in degrees or radians"
         )
-    samples = Cells.read(TextTable(path, names=list(map(str, columns))), [names], []).frame
+    samples = Cells.read(TextTable(path, names=list(map(str, columns)), samples=False), [names], []).frame
     samples = samples.with_columns(_regular_times(samples, described, path).alias(TIME.column)).drop(LINE)
     gaze = Gaze((Eye("angles", names),), frame, axes="right up", radians=unit.startswith("rad"), time=TIME)
     return FrameTable(str(path), samples), gaze

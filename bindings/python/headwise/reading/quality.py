@@ -1,11 +1,12 @@
 """How good a recording's data is, and whether it can be used at all."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from headwise.errors import HeadwiseError
-from headwise.reading import agreement, limits
+from headwise.reading import agreement, limits, naming
 from headwise.reading.merging import SETBACK
 from headwise.reading.source import Reading
 from headwise.recording import Floats
@@ -54,6 +55,8 @@ def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> Timing
     _check_rate(reading, timing)
     if reading.layout.caution:
         warn(reading.layout.caution)
+    if reading.layout.name == "uxf" and _names_another_thing(Path(recording.name).stem):
+        warn("by its name, this tracker was not on the head")
     if timing.untimed:
         warn(f"{timing.untimed:,} rows have no time, so their poses are not used")
     if timing.resets:
@@ -67,6 +70,11 @@ def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> Timing
     if gaze:
         _check_gaze(reading, timing, strict)
     return timing
+
+
+def _names_another_thing(name: str) -> bool:
+    words = set(naming.split(name))
+    return not words.isdisjoint(naming.OTHER_THINGS) and words.isdisjoint(naming.HEAD)
 
 
 def _check_rate(reading: Reading, timing: Timing) -> None:

@@ -33,7 +33,8 @@ class TextTable(Table):
     Args:
         known: Whether some names are a header that the caller can use. Failing one, the line with most names is taken.
         names: The columns of a tab-separated file that has no header.
-        samples: Whether rows are samples, so that one without any number is a remark to be left out.
+        samples: Whether a row without any number is a remark, to be left out. If not, a file with no header keeps
+            even its empty rows, since their count may be its clock.
     """
 
     row_word = "line"
@@ -89,8 +90,8 @@ class TextTable(Table):
     @contextmanager
     def _open(self) -> Iterator[io.BufferedIOBase]:
         try:
-            with gzip.open(self.path) if self.path.suffix.lower() == ".gz" else self.path.open("rb") as stream:
-                yield stream
+            with self.path.open("rb") as self.file:
+                yield gzip.GzipFile(fileobj=self.file) if self.path.suffix.lower() == ".gz" else self.file
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise HeadwiseError(f"{self.path} is not a whole gzip file: {error}") from None
 
@@ -147,8 +148,8 @@ class TextTable(Table):
             part, line = self._read_block(block, line, wanted, types)
             parts.append(part.with_columns(self.numbers(part[name], part[LINE]) for name in numbers))
             size += len(block)
-            foreseen = (line - self.header_line - 1) * max(self.path.stat().st_size / max(size, BLOCK), 1)
-            limits.check_size(self.name, rows=foreseen, size=size)
+            whole = self.path.stat().st_size / self.file.tell()  # the part read so far foretells the rest
+            limits.check_size(self.name, rows=(line - self.header_line - 1) * whole, size=int(size * whole))
             if rows is not None and line > rows:
                 break
         if not parts:
@@ -180,7 +181,8 @@ class TextTable(Table):
             frame = frame.with_row_index(LINE, line)
         else:
             frame = frame.insert_column(0, pl.Series(LINE, self._row_starts(block, line, len(frame)), pl.UInt32))
-        frame = self._samples(frame, wanted) if self.header_line else frame  # with no header, rows may keep time
+        if self.header_line or self.samples:
+            frame = self._samples(frame, wanted)
         for name in spare:
             if frame[name].count() and len(long := frame.filter(pl.col(name).str.strip_chars() != "")):
                 hint = " Decimal commas in a comma-separated file do this." * (self.separator == ",")
