@@ -70,6 +70,11 @@ def test_nothing_of_the_users_is_overwritten(tmp_path, own, command):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_wildcards_are_expanded_where_the_shell_did_not(tmp_path, own, command):
+    assert command("classify", tmp_path / "**ion.csv")[0] == 0
+    assert "does not exist" in command("classify", tmp_path / "*.xdf")[2]
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     (path := tmp_path / "a.txt").write_text("old")
     with pytest.raises(KeyboardInterrupt), outputs.atomic(path) as temporary:

@@ -44,7 +44,7 @@ def atomic(path: StrPath) -> Iterator[Path]:
     """Yields a temporary path to write to, which replaces `path` only if the block succeeds."""
     if Path(path).is_dir():
         raise HeadwiseError(f"{path} is a folder, so a file cannot be written there")
-    if Path(path).exists() and not Path(path).is_file():  # a device or a pipe must not be replaced
+    if _is_device(path):
         yield Path(path)
         return
     target = Path(path).resolve()
@@ -57,6 +57,11 @@ def atomic(path: StrPath) -> Iterator[Path]:
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _is_device(path: StrPath) -> bool:
+    """A pipe, or the like of /dev/stdout even when that leads to a file, is written to and never replaced."""
+    return Path(path).exists() and (not Path(path).is_file() or Path(path).parent in (Path("/dev"), Path("/dev/fd")))
 
 
 def write_text(path: StrPath, text: str) -> None:
@@ -173,7 +178,7 @@ def write_events(path: StrPath, events: "pl.DataFrame", settings: Mapping[str, A
     check_sidecar(path)
     text = json.dumps(sidecar, indent=2, default=str) + "\n"
     write_table(path, events.with_columns(pl.selectors.float().cast(pl.Float64).round(6)), tabs=True)
-    if Path(path).is_file():
+    if not _is_device(path):
         write_text(sidecar_path(path), text)
 
 

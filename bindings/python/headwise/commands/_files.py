@@ -1,6 +1,7 @@
 """What the commands that read recordings share: their options, and running an analysis on one file or many."""
 
 import argparse
+import glob
 import os
 import sys
 from collections.abc import Iterable
@@ -88,7 +89,7 @@ def expand(name: str) -> list[Path]:
     path = Path(name)
     if path.exists() or not set(name) & set("*?"):
         return [path]
-    return sorted(Path(path.anchor).glob(str(path.relative_to(path.anchor)))) or [path]
+    return sorted(map(Path, glob.glob(name, recursive=True))) or [path]  # noqa: PTH207 (Path.glob refuses some)
 
 
 def _single_job(source: Path, events: str | None, samples: str | None, report: str | None, reading: Any) -> "Job":

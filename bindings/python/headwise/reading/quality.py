@@ -110,9 +110,10 @@ def _check_gaze(reading: Reading, timing: Timing, strict: bool) -> None:
     elif timing.seconds > 1 and _constant(recording.gaze):
         warn("the gaze never changes. Was eye tracking frozen?")
     elif judged.better and judged.certain and strict:
+        in_use = f' --layout "{reading.layout.name}"' * Path(reading.layout.name).is_file()
         raise HeadwiseError(
             f"{recording.name}: {judged.mistake()}. Write the corrected layout with: headwise inspect "
-            f'"{recording.name}" --write-layout my.toml, then pass --layout my.toml. '
+            f'"{recording.name}"{in_use} --write-layout fixed.toml, then pass --layout fixed.toml. '
             "If the file is right, pass --no-check"
         )
     elif judged.better:

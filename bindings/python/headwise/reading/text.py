@@ -52,7 +52,7 @@ class TextTable(Table):
         self.samples = samples
         with self._open() as stream:
             start = stream.read(2**18)
-        if start.rstrip(b"\0")[:1000].count(b"\0") > 3:
+        if start.rstrip(b"\0")[:1000].count(b"\0") > 3 or start[:1000].decode(errors="replace").count("\ufffd") > 300:
             raise HeadwiseError(f"{path} is not UTF-8 text. If it is a workbook or UTF-16, save it as CSV UTF-8")
         if not start.strip():
             raise HeadwiseError(f"{path} has no samples: the file is empty")
