@@ -148,7 +148,11 @@ def live(dataset: training.Dataset, model: headwise.Model | None) -> list[float]
 
 def adapting() -> None:
     heading("8 simulated people: 3 minutes to learn, 10 to test", "Model", "F1", "Found", "False/min")
-    kinds = {"Usual": {}, "Head leads the eyes by 0.35 s": {"head_delay": -0.35}, "Weak reflex": {"reflex_gain": 0.5}}
+    kinds = {
+        "Usual": {},
+        "Head leads the eyes by up to 0.35 s": {"head_delay": -0.35},
+        "Weak reflex": {"reflex_gain": 0.5},
+    }
     people = range(200, 208)
     cases = {
         kind: [(session(who, 180, **habits), session(who, 600, **habits)) for who in people]
