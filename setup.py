@@ -23,6 +23,12 @@ class BuildWithSources(build_py):
                 shutil.copytree(folder, tree / folder)
 
 
+# Cython misses some of the core's files when it works out what is stale, so any change there regenerates everything.
+changed = max(path.stat().st_mtime for path in Path("core").rglob("*.p[xy][dix]"))
+for generated in Path("build/cython").rglob("*.c"):
+    if generated.stat().st_mtime < changed:
+        generated.unlink()
+
 extensions = [
     Extension(
         f"headwise.{source.stem}",

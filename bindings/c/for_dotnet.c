@@ -1,4 +1,4 @@
-/* Part of every library from `headwise build`, for its C# layer: under Mono, each call costs more than some of these. */
+/* Part of every library from `headwise build`, for the C# layer: under Mono, four calls a sample cost 30% more. */
 #include "headwise.h"
 
 /* `row` is time, rotation, position, gaze and the gaze's time. Pushes both streams and reads `sample`.

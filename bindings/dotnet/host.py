@@ -98,7 +98,9 @@ class Host:
         needs = {name: asmdef.get("references", []) for name, (_, asmdef) in definitions.items()}
         for name in filter(definitions.__contains__, TopologicalSorter(needs).static_order()):
             self._compile_definition(*definitions[name], engine)
-        self.compile("Assembly-CSharp.dll", [PACKAGE / "Samples~", STAND_INS / "SRanipal"], self.assemblies())
+        owned = {folder for folder, _ in definitions.values()}
+        loose = [path for path in sorted(PACKAGE.glob("Samples~/**/*.cs")) if owned.isdisjoint(path.parents)]
+        self.compile("Assembly-CSharp.dll", [*loose, STAND_INS / "SRanipal"], self.assemblies())
 
     def _compile_definition(self, folder: Path, asmdef: dict[str, Any], engine: list[str]) -> None:
         defines = [it["define"] for it in asmdef.get("versionDefines", []) if it["name"] in self.project.packages]

@@ -5,7 +5,9 @@ using System.Linq;
 using System.Runtime.InteropServices;
 using Headwise;
 
-/// <summary>Benchmark.exe ROWS PYTHON prints a line for each way in: its name, nanoseconds and bytes a sample.</summary>
+/// <summary>
+/// Benchmark.exe ROWS PYTHON prints a line for each way in: its name, nanoseconds and bytes a sample.
+/// </summary>
 static class Benchmark
 {
     const int Rounds = 40;

@@ -65,7 +65,9 @@ static class CoreTests
         Check.Same(1, rows.Count(it => it.Time == 1.2), "the rows after the new pose, which must not wait for them");
     }
 
-    /// <summary>Delivers a minute of 120 Hz samples with jitter, and returns how wrong their times are at worst.</summary>
+    /// <summary>
+    /// Delivers a minute of 120 Hz samples with jitter, and returns how wrong their times are at worst.
+    /// </summary>
     static double ClockError(Func<double, int> stamp, bool keepsTime, double jitter = 0.003)
     {
         var queue = new EyeQueue();
@@ -96,7 +98,9 @@ static class CoreTests
     [Test]
     public static void ReplayReadsFilesAsPeopleSaveThem()
     {
-        List<Row> rows = Read("\uFEFFlabel, Head_QW,head_qx,head_qy,head_qz,\"time\"\r\n\"a, b\",1,0,0,0,1e-2\r\n\r\n,NaN,,,,0.02\r\n,1,0");
+        List<Row> rows = Read(
+            "\uFEFFlabel, Head_QW,head_qx,head_qy,head_qz,\"time\"\r\n"
+            + "\"a, b\",1,0,0,0,1e-2\r\n\r\n,NaN,,,,0.02\r\n,1,0");
         Check.Same((2, 0.01, 1.0), (rows.Count, rows[0].Time, rows[0].Head.W), "the rows");
         Check.That(!rows[1].Head.IsRotation && !rows[0].Gaze.IsDirection, "empty cells to be missing");
     }

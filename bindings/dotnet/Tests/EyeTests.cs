@@ -5,7 +5,9 @@ using StandIn;
 /// <summary>What every eye tracker must do.</summary>
 static class EyeTests
 {
-    /// <summary>With the head turned aside, an eye in the wrong frame or with the wrong sign would be far out.</summary>
+    /// <summary>
+    /// With the head turned aside, an eye in the wrong frame or with the wrong sign would be far out.
+    /// </summary>
     public static void FollowsTheEye(Rig rig)
     {
         rig.Puppet.Look(new Angles(60, 0));

@@ -9,7 +9,8 @@ static class MetaTests
     static OVRPlugin.EyeGazeState MetaEye(Row row, float confidence)
     {
         Quat gaze = Quat.Facing(Angles.Of(row.Head * row.Gaze));
-        var rightHanded = new OVRPlugin.Quatf { x = -(float)gaze.X, y = -(float)gaze.Y, z = (float)gaze.Z, w = (float)gaze.W };
+        var rightHanded =
+            new OVRPlugin.Quatf { x = -(float)gaze.X, y = -(float)gaze.Y, z = (float)gaze.Z, w = (float)gaze.W };
         return new OVRPlugin.EyeGazeState
         {
             IsValid = true, Confidence = confidence, Pose = new OVRPlugin.Posef { Orientation = rightHanded },

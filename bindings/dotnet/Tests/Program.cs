@@ -21,7 +21,8 @@ static class Program
                 Player.Load(Assembly.Load(name));
         string[] path = arguments[0].Split('.');
         MethodInfo method = Type.GetType(path[0], true).GetMethod(path[1]);
-        method.Invoke(null, method.GetParameters().Select((it, i) => Parse(arguments[i + 1], it.ParameterType)).ToArray());
+        method.Invoke(
+            null, method.GetParameters().Select((it, i) => Parse(arguments[i + 1], it.ParameterType)).ToArray());
         Player.Stop();
         Check.Same("", string.Join("\n", Player.Errors), "errors in the log");
     }

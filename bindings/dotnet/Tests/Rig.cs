@@ -26,8 +26,15 @@ sealed class Rig
     /// <summary>Turns tracking space, as a recentre does.</summary>
     public Quat Space = Quat.Identity;
 
+    /// <summary>By which the eye lags the head.</summary>
+    public int LateFrames;
+
+    readonly Queue<Vec3> gazes = new Queue<Vec3>();
     readonly List<Row> rows = new List<Row>(64);
     Row before, after;
+
+    /// <summary>Runs after every frame.</summary>
+    public Action React = () => { };
 
     public Rig(int seed = 0)
     {
@@ -79,8 +86,10 @@ sealed class Rig
         Angles from = Angles.Of(before.Head * Vec3.Forward);
         Quat head = Space * Quat.Facing(from + Angles.Of(after.Head * Vec3.Forward).From(from) * share);
         ShowHead(head, after.Position);
-        ShowEye(new Row(now, head, after.Position, before.Gaze + (after.Gaze - before.Gaze) * share, now));
+        gazes.Enqueue(before.Gaze + (after.Gaze - before.Gaze) * share);
+        ShowEye(new Row(now, head, after.Position, gazes.Count > LateFrames ? gazes.Dequeue() : Vec3.Missing, now));
         Player.Frame();
+        React();
     }
 
     /// <summary>Those of the named events that were heard, in order.</summary>

@@ -14,14 +14,15 @@ using ViveSR.anipal.Eye;
 static class Scenarios
 {
     static void Print(params object[] cells) => Console.WriteLine(string.Join("\t", cells.Select(cell =>
-        cell is double || cell is float ? Convert.ToDouble(cell).ToString("G17", CultureInfo.InvariantCulture) : cell)));
+        cell is double || cell is float ? Convert.ToDouble(cell).ToString("G17") : cell)));
 
     static Rig Printing()
     {
         var rig = new Rig();
-        rig.Tracker.Events.Classified += it => Print("event", it.Onset, it.Offset, (int)it.State, it.Amplitude, it.Strokes);
-        rig.Tracker.Events.MovementOffset += it => Print("movement", it.Onset, it.Offset, it.Amplitude);
-        rig.Tracker.Events.Sampled += (in Row _, in HeadSample it) => Print("sample", (int)it.State, it.GestureProbability);
+        HeadEvents events = rig.Tracker.Events;
+        events.Classified += it => Print("event", it.Onset, it.Offset, (int)it.State, it.Amplitude, it.Strokes);
+        events.MovementOffset += it => Print("movement", it.Onset, it.Offset, it.Amplitude);
+        events.Sampled += (in Row _, in HeadSample it) => Print("sample", (int)it.State, it.GestureProbability);
         return rig;
     }
 
@@ -109,7 +110,8 @@ static class Scenarios
                 continue;
             }
             AppDomain domain = AppDomain.CreateDomain("Play " + play);
-            domain.ExecuteAssembly(typeof(Scenarios).Assembly.Location, new[] { "Scenarios.Replay", recording, "-", python, "-" });
+            domain.ExecuteAssembly(
+                typeof(Scenarios).Assembly.Location, new[] { "Scenarios.Replay", recording, "-", python, "-" });
             AppDomain.Unload(domain);
         }
     }

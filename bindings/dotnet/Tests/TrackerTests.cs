@@ -34,7 +34,8 @@ static class TrackerTests
             rig.Puppet.Stroke(Angles.Polar(15, 90 * (int)direction), 0.5);
             rig.Run(0.35);
             string name = direction.ToString().ToLowerInvariant();
-            Check.Same("gesture " + name, rig.Only("gesture", "end", "left", "right", "up", "down"), "the events so far");
+            Check.Same(
+                "gesture " + name, rig.Only("gesture", "end", "left", "right", "up", "down"), "the events so far");
             rig.Run(1.5);
             Check.Same("end", rig.Only("end", "gaze", "nod", "shake"), "the later events");
         }
@@ -48,7 +49,8 @@ static class TrackerTests
         rig.Run(2.5);
         rig.Puppet.Shake();
         rig.Run(2.5);
-        Check.Same("gesture nod end gesture shake end", rig.Only("gesture", "end", "nod", "shake", "gaze"), "the events");
+        Check.Same(
+            "gesture nod end gesture shake end", rig.Only("gesture", "end", "nod", "shake", "gaze"), "the events");
     }
 
     [Test]
@@ -195,7 +197,8 @@ static class TrackerTests
         rig.Heard.Clear();
         Drag(1, 10);
         Check.Same("gaze", rig.Only("gesture", "gaze"), "a right drag's events");
-        Check.Near(36, Angles.Of(rig.Camera.transform.localRotation.ToHeadwise() * Vec3.Forward).Azimuth, 1, "the camera");
+        Check.Near(
+            36, Angles.Of(rig.Camera.transform.localRotation.ToHeadwise() * Vec3.Forward).Azimuth, 1, "the camera");
     }
 
     static void Drag(int button, float pixelsAFrame)
@@ -242,7 +245,8 @@ static class TrackerTests
         rig.Camera.AddComponent<HeadwiseRecorder>();
         rig.Run(1);
         Check.Logged(Player.Errors, "native library");
-        Check.That(!rig.Tracker.enabled && Player.Warnings.Count == 0, "a disabled tracker, and nothing more in the log");
+        Check.That(
+            !rig.Tracker.enabled && Player.Warnings.Count == 0, "a disabled tracker, and nothing more in the log");
     }
 
     public static void WithoutAnySdk()

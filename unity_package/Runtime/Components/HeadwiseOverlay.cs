@@ -2,7 +2,9 @@ using UnityEngine;
 
 namespace Headwise
 {
-    /// <summary>Shows what the tracker sees, as text before the camera and a dot at the gaze, in a headset too.</summary>
+    /// <summary>
+    /// Shows what the tracker sees, as text before the camera and a dot at the gaze, in a headset too.
+    /// </summary>
     [AddComponentMenu("Headwise/Headwise Overlay")]
     public sealed class HeadwiseOverlay : TrackerListener
     {

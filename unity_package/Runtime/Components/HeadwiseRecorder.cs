@@ -47,6 +47,7 @@ namespace Headwise
                 (csv, FilePath) = (new CsvRecorder(file), file.Name);
                 RecordingFiles.WriteSettings(FilePath, Describe());
                 Debug.Log("Headwise is recording to " + FilePath, this);
+                Attach();  // now, so that a recording begun before Start misses no row
             }
             catch (Exception error) when (error is IOException || error is UnauthorizedAccessException
                 || error is ArgumentException || error is NotSupportedException)
@@ -59,7 +60,8 @@ namespace Headwise
         public void StopRecording()
         {
             csv?.Dispose();
-            if (csv?.Failure != null) Debug.LogError($"Headwise stopped writing {FilePath}: {csv.Failure.Message}", this);
+            if (csv?.Failure != null)
+                Debug.LogError($"Headwise stopped writing {FilePath}: {csv.Failure.Message}", this);
             csv = null;
         }
 

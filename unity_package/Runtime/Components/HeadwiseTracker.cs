@@ -65,19 +65,24 @@ namespace Headwise
         public HeadState State => Events.Latest.State;
 
         /// <summary>The latest row whose head was tracked.</summary>
-        public Row Pose { get; private set; } = new Row(double.NaN, Quat.Identity, default, Vec3.Missing, double.NaN);
+        public Row Pose { get; private set; } =
+            new Row(double.NaN, Quat.Identity, Vec3.Missing, Vec3.Missing, double.NaN);
 
         /// <summary>Why there has been no gaze for a while; null while there is.</summary>
         public string Problem { get; private set; }
 
-        /// <summary>Your own eye tracker, or your own head and eye. The tracker disposes of each when it stops.</summary>
+        /// <summary>
+        /// Your own eye tracker, or your own head and eye. The tracker disposes of each when it stops.
+        /// </summary>
         public Func<IEyeSource> CustomEyes { get; set; }
         public Func<IRowSource> CustomSource { get; set; }
 
         /// <summary>What is being read; null until the first frame.</summary>
         public IRowSource Source => source;
 
-        /// <summary>Ends the movement under way, and starts afresh at the next frame with the present settings.</summary>
+        /// <summary>
+        /// Ends the movement under way, and starts afresh at the next frame with the present settings.
+        /// </summary>
         public void Restart()
         {
             stopWanted = true;
@@ -87,7 +92,9 @@ namespace Headwise
         /// <summary>Says that a trial starts now, so that BMAT adds the last 500 ms to its baseline.</summary>
         public void MarkTrial() => pipeline?.Detector?.MarkTrial();
 
-        /// <summary>The tracker on a component's own object, or else the main camera's; null if neither has one.</summary>
+        /// <summary>
+        /// The tracker on a component's own object, or else the main camera's; null if neither has one.
+        /// </summary>
         public static HeadwiseTracker Near(Component component)
         {
             if (component.TryGetComponent(out HeadwiseTracker own)) return own;
@@ -113,7 +120,9 @@ namespace Headwise
 
         void Update() => Guarded(tracker => tracker.Advance(Time.unscaledTimeAsDouble));
 
-        /// <summary>A handler may disable the tracker, so stopping waits until events are no longer being raised.</summary>
+        /// <summary>
+        /// A handler may disable the tracker, so stopping waits until events are no longer being raised.
+        /// </summary>
         void Guarded(Action<HeadwiseTracker> work)
         {
             raising = true;
@@ -224,13 +233,8 @@ namespace Headwise
             created.Shake += () => OnShake.Invoke();
             created.MovementOnset += movement => OnMovementOnset.Invoke(movement);
             created.MovementOffset += movement => OnMovementOffset.Invoke(movement);
-            created.Stroke += stroke => (stroke.Direction switch
-            {
-                StrokeDirection.Left => OnStrokeLeft,
-                StrokeDirection.Right => OnStrokeRight,
-                StrokeDirection.Up => OnStrokeUp,
-                _ => OnStrokeDown,
-            }).Invoke();
+            created.Stroke += stroke =>
+                stroke.Direction.Choose(OnStrokeRight, OnStrokeUp, OnStrokeLeft, OnStrokeDown).Invoke();
             return created;
         }
     }

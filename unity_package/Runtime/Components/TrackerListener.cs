@@ -23,7 +23,12 @@ namespace Headwise
 
         protected virtual void OnEnable()
         {
-            if (!started) return;
+            if (started) Attach();
+        }
+
+        protected void Attach()
+        {
+            if (followed != null || !enabled) return;
             if (tracker == null) tracker = HeadwiseTracker.Near(this);
             if (tracker != null) Subscribe(followed = tracker.Events);
             else

@@ -101,6 +101,9 @@ namespace Headwise
         /// <summary>The change that leads here from <paramref name="start"/>, the short way round.</summary>
         public Angles From(Angles start) => new Angles(Wrap(Azimuth - start.Azimuth), Elevation - start.Elevation);
 
+        /// <summary>The angle between two directions, in degrees; NaN if either is missing.</summary>
+        public double AngleTo(Angles other) => Vec3.Angle(Direction, other.Direction);
+
         public static Angles operator +(Angles a, Angles b) =>
             new Angles(a.Azimuth + b.Azimuth, a.Elevation + b.Elevation);
 

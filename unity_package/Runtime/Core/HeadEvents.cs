@@ -7,7 +7,9 @@ namespace Headwise
     /// <summary>Turns a classifier's samples and a detector's reports into C# events.</summary>
     public sealed class HeadEvents
     {
-        /// <summary>Every gesture looks like Head-Gaze until there is evidence, so that state must last a while.</summary>
+        /// <summary>
+        /// Every gesture looks like Head-Gaze until there is evidence, so that state must last a while.
+        /// </summary>
         public const double HeadGazeWait = 0.25;
 
         /// <summary>The state as it is now, with no waiting: see <see cref="HeadGazeWait"/>.</summary>

@@ -7,7 +7,9 @@ using Varjo.XR;
 
 namespace Headwise
 {
-    /// <summary>A Varjo's eyes at their full rate. This empties the SDK's queue, so nothing else should read it.</summary>
+    /// <summary>
+    /// A Varjo's eyes at their full rate. This empties the SDK's queue, so nothing else should read it.
+    /// </summary>
     public sealed class VarjoEyes : IEyeSource
     {
         readonly ClockOffset trackerToPose = new ClockOffset();

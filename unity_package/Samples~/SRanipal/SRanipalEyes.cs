@@ -74,7 +74,8 @@ namespace Headwise
 
         static void Hook(Framework.SupportedEyeVersion version)
         {
-            if (version == Framework.SupportedEyeVersion.version1) SRanipal_Eye.WrapperRegisterEyeDataCallback(Pointer1);
+            if (version == Framework.SupportedEyeVersion.version1)
+                SRanipal_Eye.WrapperRegisterEyeDataCallback(Pointer1);
             else SRanipal_Eye_v2.WrapperRegisterEyeDataCallback(Pointer2);
             registered = version;
         }

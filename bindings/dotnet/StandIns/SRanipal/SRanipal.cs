@@ -16,7 +16,8 @@ namespace ViveSR.anipal.Eye
         public ulong eye_data_validata_bit_mask;
         public Vector3 gaze_origin_mm, gaze_direction_normalized;
 
-        public bool GetValidity(SingleEyeDataValidity validity) => (eye_data_validata_bit_mask >> (int)validity & 1) == 1;
+        public bool GetValidity(SingleEyeDataValidity validity) =>
+            (eye_data_validata_bit_mask >> (int)validity & 1) == 1;
     }
 
     public struct VerboseData { public SingleEyeData left, right; }
@@ -93,7 +94,9 @@ namespace StandIn
 
         public static bool HasCallback => Callbacks[0] != IntPtr.Zero || Callbacks[1] != IntPtr.Zero;
 
-        /// <summary>Calls back on the caller's thread, through the version that the framework was started with.</summary>
+        /// <summary>
+        /// Calls back on the caller's thread, through the version that the framework was started with.
+        /// </summary>
         public static void Deliver(int timestamp, VerboseData eyes)
         {
             IntPtr callback = Callbacks[Version];

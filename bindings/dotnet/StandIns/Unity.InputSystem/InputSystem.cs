@@ -22,7 +22,8 @@ namespace UnityEngine.InputSystem
 
         public Controls.Vector2Control position { get; } = new Controls.Vector2Control();
         public Controls.ButtonControl leftButton => new Controls.ButtonControl { isPressed = Hardware.MouseButtons[0] };
-        public Controls.ButtonControl rightButton => new Controls.ButtonControl { isPressed = Hardware.MouseButtons[1] };
+        public Controls.ButtonControl rightButton =>
+            new Controls.ButtonControl { isPressed = Hardware.MouseButtons[1] };
     }
 }
 

@@ -84,6 +84,17 @@ namespace UnityEngine
 
         public void SetParent(Transform parent, bool worldPositionStays) => this.parent = parent;
 
+        // No parent here is ever scaled.
+        public Vector3 position =>
+            parent == null ? localPosition : parent.position + parent.TransformDirection(localPosition);
+
+        public Vector3 InverseTransformPoint(Vector3 position)
+        {
+            Quaternion q = localRotation;
+            if (parent != null) position = parent.InverseTransformPoint(position);
+            return new Quaternion(-q.x, -q.y, -q.z, q.w) * (position - localPosition);
+        }
+
         public Vector3 TransformDirection(Vector3 direction) =>
             parent == null ? localRotation * direction : parent.TransformDirection(localRotation * direction);
     }

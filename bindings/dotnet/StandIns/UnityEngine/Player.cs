@@ -58,7 +58,7 @@ namespace StandIn
         /// <summary>Runs what Unity runs in an assembly before the first scene.</summary>
         public static void Load(Assembly assembly)
         {
-            foreach (MethodInfo method in assembly.GetTypes().SelectMany(it => it.GetMethods(Any | BindingFlags.Static)))
+            foreach (var method in assembly.GetTypes().SelectMany(it => it.GetMethods(Any | BindingFlags.Static)))
                 if (method.IsDefined(typeof(RuntimeInitializeOnLoadMethodAttribute))) method.Invoke(null, null);
         }
 
@@ -131,7 +131,8 @@ namespace StandIn
             doomed.destroyed = true;
         }
 
-        static int Order(MonoBehaviour script) => script.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0;
+        static int Order(MonoBehaviour script) =>
+            script.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0;
 
         static MethodInfo Find(MonoBehaviour script, string message)
         {

@@ -4,6 +4,7 @@ using StandIn;
 namespace UnityEngine
 {
     public enum CameraClearFlags { Skybox = 1, SolidColor = 2 }
+    public enum TextureFormat { RGBA32 = 4 }
     public enum TextureWrapMode { Repeat, Clamp }
     public enum TextAnchor { MiddleCenter = 4 }
     public enum TextAlignment { Left, Center }
@@ -14,7 +15,6 @@ namespace UnityEngine
 
         public CameraClearFlags clearFlags { get; set; }
         public Color backgroundColor { get; set; }
-        public float fieldOfView { get; set; }
     }
 
     public class Material : Object { }
@@ -37,7 +37,7 @@ namespace UnityEngine
     {
         Color[] pixels;
 
-        public Texture2D(int width, int height) { }
+        public Texture2D(int width, int height, TextureFormat textureFormat, bool mipChain) { }
 
         public TextureWrapMode wrapMode { get; set; }
 

@@ -43,7 +43,7 @@ namespace UnityEngine
         public static void LogException(Exception exception, Object context) => LogError(exception, context);
     }
 
-    public enum KeyCode { Space = 32, F = 102, J = 106, N = 110, S = 115, UpArrow = 273, DownArrow, RightArrow, LeftArrow }
+    public enum KeyCode { Space, F, J, N, S, UpArrow, DownArrow, RightArrow, LeftArrow }
 
 #if ENABLE_LEGACY_INPUT_MANAGER
     public class Input

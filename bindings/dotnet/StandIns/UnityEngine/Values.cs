@@ -12,6 +12,9 @@ namespace UnityEngine
         public float x, y, z;
 
         public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+
+        public static Vector3 operator +(Vector3 a, Vector3 b) => new Vector3(a.x + b.x, a.y + b.y, a.z + b.z);
+        public static Vector3 operator -(Vector3 a, Vector3 b) => new Vector3(a.x - b.x, a.y - b.y, a.z - b.z);
     }
 
     public struct Quaternion
@@ -32,6 +35,14 @@ namespace UnityEngine
 
         static Vector3 Cross(Vector3 a, Vector3 b) =>
             new Vector3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+    }
+
+    public struct Ray
+    {
+        public Ray(Vector3 origin, Vector3 direction) { this.origin = origin; this.direction = direction; }
+
+        public Vector3 origin { get; set; }
+        public Vector3 direction { get; set; }
     }
 
     public struct Rect

@@ -22,8 +22,10 @@ namespace UnityEngine.XR
         public static InputFeatureUsage<bool> triggerButton = new InputFeatureUsage<bool>("TriggerButton");
         public static InputFeatureUsage<bool> gripButton = new InputFeatureUsage<bool>("GripButton");
         public static InputFeatureUsage<Vector3> devicePosition = new InputFeatureUsage<Vector3>("DevicePosition");
-        public static InputFeatureUsage<Vector3> centerEyePosition = new InputFeatureUsage<Vector3>("CenterEyePosition");
-        public static InputFeatureUsage<Quaternion> deviceRotation = new InputFeatureUsage<Quaternion>("DeviceRotation");
+        public static InputFeatureUsage<Vector3> centerEyePosition =
+            new InputFeatureUsage<Vector3>("CenterEyePosition");
+        public static InputFeatureUsage<Quaternion> deviceRotation =
+            new InputFeatureUsage<Quaternion>("DeviceRotation");
         public static InputFeatureUsage<Quaternion> centerEyeRotation =
             new InputFeatureUsage<Quaternion>("CenterEyeRotation");
     }

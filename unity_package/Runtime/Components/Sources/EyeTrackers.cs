@@ -4,10 +4,14 @@ using System.Linq;
 
 namespace Headwise
 {
-    /// <summary>Automatic prefers them in this order: a maker's own SDK has more samples than OpenXR passes on.</summary>
+    /// <summary>
+    /// Automatic prefers them in this order: a maker's own SDK has more samples than OpenXR passes on.
+    /// </summary>
     public enum EyeTracker { Automatic, SRanipal, Varjo, Meta, OpenXR, None }
 
-    /// <summary>The adapters in this project. Each one compiles only beside its SDK, and registers itself here.</summary>
+    /// <summary>
+    /// The adapters in this project. Each one compiles only beside its SDK, and registers itself here.
+    /// </summary>
     public static class EyeTrackers
     {
         static readonly SortedDictionary<EyeTracker, Func<IEyeSource>> Installed =

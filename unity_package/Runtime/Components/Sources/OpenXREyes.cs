@@ -35,7 +35,8 @@ namespace Headwise
                 if (!device.TryGetFeatureValue(GazeRotation, out Quaternion gaze)) continue;
                 found = true;
                 bool seen = device.TryGetFeatureValue(CommonUsages.isTracked, out bool tracked) && tracked;
-                samples.Add(new EyeSample(now, seen ? head.Inverse * (gaze.ToHeadwise() * Vec3.Forward) : Vec3.Missing));
+                samples.Add(
+                    new EyeSample(now, seen ? head.Inverse * (gaze.ToHeadwise() * Vec3.Forward) : Vec3.Missing));
                 return;
             }
         }

@@ -85,14 +85,16 @@ namespace Headwise
 
         void MoveHead()
         {
-            for (int i = 0; i < neck.Length; i++) neck[i] += ((i == 0 ? aim : neck[i - 1]) - neck[i]) * (Step / neckLag);
+            for (int i = 0; i < neck.Length; i++)
+                neck[i] += ((i == 0 ? aim : neck[i - 1]) - neck[i]) * (Step / neckLag);
             if (strokes.Count == 0) return;
             var (turn, seconds) = strokes.Peek();
             strokeOffset += turn * (Ease((strokeAge + Step) / seconds) - Ease(strokeAge / seconds));
             strokeAge += Step;
             if (strokeAge < seconds) return;
             strokes.Dequeue();
-            strokeAge = 0;
+            for (int i = 0; i < neck.Length; i++) neck[i] += strokeOffset;
+            (aim, strokeOffset, strokeAge) = (aim + strokeOffset, default, 0);
         }
 
         void MoveEyes()

@@ -68,7 +68,8 @@ namespace Headwise
         [DllImport(Name)] static extern IntPtr hw_status_text(int status);
 
         [DllImport(Name)] internal static extern uint hw_classifier_size();
-        [DllImport(Name)] internal static extern int hw_classifier_init(IntPtr self, uint size, IntPtr model, uint bytes);
+        [DllImport(Name)]
+        internal static extern int hw_classifier_init(IntPtr self, uint size, IntPtr model, uint bytes);
         [DllImport(Name)] internal static extern int hw_classifier_set(IntPtr self, int setting, double value);
         [DllImport(Name)]
         internal static extern int hw_dotnet_push_row(IntPtr self, Row* row, HeadSample* sample, HeadEvent* finished);

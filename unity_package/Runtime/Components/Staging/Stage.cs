@@ -11,8 +11,6 @@ namespace Headwise
     /// </summary>
     public sealed class Stage : IDisposable
     {
-        public const float Radius = 2;
-
 #if UNITY_2022_2_OR_NEWER
         const string BuiltInFont = "LegacyRuntime.ttf";
 #else
@@ -33,7 +31,8 @@ namespace Headwise
         public Transform Root { get; }
 
         /// <summary>The length on the sphere that spans so many degrees.</summary>
-        public static float Metres(double degrees) => (float)(2 * Radius * Math.Tan(degrees * Angles.Radian / 2));
+        public static float Metres(double degrees) =>
+            (float)(2 * Viewpoint.Radius * Math.Tan(degrees * Angles.Radian / 2));
 
         /// <summary>Every figure starts hidden. A higher layer covers a lower one.</summary>
         public Figure Disc(string name, double diameter, Color colour, int layer = 0)
@@ -76,12 +75,13 @@ namespace Headwise
         }
 
         /// <summary>A square sprite, from the colour at each x and y between -0.5 and 0.5.</summary>
-        public Sprite Paint(int side, Func<double, double, Color> colourAt)
+        /// <param name="sharp">Leaves out mipmaps, which would wash out a fine grating.</param>
+        public Sprite Paint(int side, Func<double, double, Color> colourAt, bool sharp = false)
         {
             var pixels = new Color[side * side];
             for (int i = 0; i < pixels.Length; i++)
                 pixels[i] = colourAt((i % side + 0.5) / side - 0.5, (i / side + 0.5) / side - 0.5);
-            var texture = new Texture2D(side, side) { wrapMode = TextureWrapMode.Clamp };
+            var texture = new Texture2D(side, side, TextureFormat.RGBA32, !sharp) { wrapMode = TextureWrapMode.Clamp };
             texture.SetPixels(pixels);
             texture.Apply();
             Sprite sprite = Sprite.Create(texture, new Rect(0, 0, side, side), new Vector2(0.5f, 0.5f), side);
@@ -112,19 +112,19 @@ namespace Headwise
     /// <summary>Something on a stage.</summary>
     public abstract class Prop
     {
-        readonly Transform transform;
+        protected Prop(Transform transform) => Transform = transform;
 
-        protected Prop(Transform transform) => this.transform = transform;
+        public Transform Transform { get; }
 
         /// <summary>Shows it there, facing the centre. Missing angles hide it.</summary>
         /// <param name="tilt">Clockwise, in degrees.</param>
         public void Show(Angles place, double tilt = 0)
         {
-            transform.gameObject.SetActive(!place.IsMissing);
+            Transform.gameObject.SetActive(!place.IsMissing);
             if (place.IsMissing) return;
             double half = -tilt * Angles.Radian / 2;
-            transform.localPosition = (place.Direction * Stage.Radius).ToUnity();
-            transform.localRotation = (Quat.Facing(place) * new Quat(0, 0, Math.Sin(half), Math.Cos(half))).ToUnity();
+            Transform.localPosition = (place.Direction * Viewpoint.Radius).ToUnity();
+            Transform.localRotation = (Quat.Facing(place) * new Quat(0, 0, Math.Sin(half), Math.Cos(half))).ToUnity();
         }
 
         public void Hide() => Show(Angles.Missing);

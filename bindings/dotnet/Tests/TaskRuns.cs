@@ -1,0 +1,63 @@
+using System.Linq;
+using Headwise;
+using Headwise.Samples;
+using StandIn;
+using UnityEngine;
+
+/// <summary>Whole sessions, whose recordings pytest reads.</summary>
+static class TaskRuns
+{
+    public static void Golf(int participant, int trialsPerGain, int viewingTrials) => new Participant(holder =>
+    {
+        var scene = holder.AddComponent<GolfScene>();
+        scene.participant = participant;
+        (scene.design.trialsPerGain, scene.design.viewingTrials) = (trialsPerGain, viewingTrials);
+        return scene;
+    }, participant).Finish();
+
+    public static void GolfQuitEarly(int finishedTrials)
+    {
+        GolfScene scene = null;
+        var person = new Participant(holder => scene = holder.AddComponent<GolfScene>());
+        person.Rig.Run(0.1);
+        int finished = 0;
+        scene.Task.TrialFinished += _ => finished++;
+        person.RunUntil(() => finished == finishedTrials && ((PuttingTask)scene.Task).Phase == GolfPhase.Putt);
+    }
+
+    public static void Range(int participant, int ease)
+    {
+        var person = new Participant(holder => holder.AddComponent<RangeTestScene>(), participant) { Ease = ease };
+        Player.All<RangeTestScene>().Single().participant = participant;
+        person.Finish();
+    }
+
+    public static void Disks(int participant, int trialsPerBlock) => new Participant(holder =>
+    {
+        var scene = holder.AddComponent<DiskScene>();
+        scene.participant = participant;
+        (scene.design.blocksPerCondition, scene.design.trialsPerBlock) = (1, trialsPerBlock);
+        return scene;
+    }, participant).Finish();
+
+    /// <summary>From an empty scene, with no camera, on a file or else on the mouse.</summary>
+    public static void FromNothing(string sample, string recording)
+    {
+        var holder = new GameObject("Sample");
+        var scene = (SampleScene)typeof(GameObject).GetMethod("AddComponent")
+            .MakeGenericMethod(typeof(GolfScene).Assembly.GetType("Headwise.Samples." + sample)).Invoke(holder, null);
+        if (recording != "-") (scene.input.mode, scene.input.replayPath) = (InputMode.Replay, recording);
+        Rig.Frames(1);
+        if (recording == "-") Hardware.Keys.Add(KeyCode.Space);
+        Rig.Frames(3);
+        Check.That(!scene.Tracker.Sample.Head.IsMissing, "a tracked head");
+        Check.That(
+            !(scene is TaskScene task) || (task.Recorder.IsRecording && !task.Task.IsWaiting), "a task under way");
+        int drawn = 0;
+        foreach (SpriteRenderer sprite in Player.All<SpriteRenderer>())
+            if (sprite.gameObject.activeInHierarchy && sprite.name != "Gaze") drawn++;
+        Check.That(drawn > 0, "something to look at");
+        Object.Destroy(holder);
+        Check.Same(0, Player.All<Renderer>().Count(), "the renderers left behind");
+    }
+}

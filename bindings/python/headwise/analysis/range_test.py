@@ -1,0 +1,118 @@
+"""Time, errors and ease against gain, from the markers that the Unity package's range test records."""
+
+import re
+from collections.abc import Iterable, Iterator
+from string import Template
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from headwise import outputs
+from headwise.detection.runs import participants, runs
+from headwise.errors import HeadwiseError
+from headwise.recording import Recording
+
+STROKES = ("putt", "return")
+_SCHEMA = {
+    **{"participant": pl.String, "gain": pl.Float64, "stroke": pl.String},
+    **{"time": pl.Float64, "error": pl.Float64, "overshoots": pl.Float64, "ease": pl.Float64},
+}
+_PANELS: dict[str, tuple[str, dict[str, Any]]] = {
+    "time": ("Seconds", {"rangemode": "tozero"}),
+    "error_rate": ("Share", {"range": [-0.03, 1.03], "tickformat": ".0%"}),
+    "ease": ("1 is very difficult, 7 very easy", {"range": [0.8, 7.2], "dtick": 1}),
+}
+
+
+def by_participant(recordings: Iterable[Recording]) -> pl.DataFrame:
+    """A row for each participant, gain and stroke. A putt that a quit cut short is left out.
+
+    `time` is the mean of the putts that were holed. `ease` is the answer for that gain, the same for both strokes.
+    """
+    rows = [
+        {"participant": name or recording.name} | row
+        for recording in recordings
+        for name, part in participants(recording)
+        for row in _outcomes(recording[part])
+    ]
+    found = pl.DataFrame(rows, schema=_SCHEMA)
+    putts = found.drop_nulls("stroke")
+    if putts.is_empty():
+        raise HeadwiseError("there is no finished putt here. Give recordings of the range test, with their markers")
+    measures = pl.len().alias("putts"), pl.mean("time"), pl.mean("error").alias("error_rate"), pl.mean("overshoots")
+    ease = found.group_by("participant", "gain").agg(pl.mean("ease"))
+    table = putts.group_by("participant", "gain", "stroke").agg(measures).join(ease, ["participant", "gain"])
+    return table.sort("participant", "gain", "stroke")
+
+
+def _outcomes(recording: Recording) -> Iterator[dict[str, Any]]:
+    stroke, began, overshoots = None, 0.0, 0.0
+    for gain, marker, time in _markers(recording):
+        if marker in STROKES:
+            stroke, began, overshoots = marker, time, 0.0
+        elif marker == "overshoot":
+            overshoots += 1
+        elif stroke and marker.startswith(("holed", "failed")):
+            outcome = {"time": time - began, "error": 0.0} if marker == "holed" else {"error": 1.0}
+            yield {"gain": gain, "stroke": stroke, "overshoots": overshoots} | outcome
+            stroke = None
+        elif re.fullmatch(r"ease_[1-7]", marker):
+            yield {"gain": gain, "ease": float(marker[-1])}
+
+
+def _markers(recording: Recording) -> Iterator[tuple[float, str, float]]:
+    """The gain, text and time of each marker in a block of putts."""
+    for condition, rows in runs(recording, "condition"):
+        if (gain := re.fullmatch(r"gain_(\d*\.?\d+)", condition)) and float(gain[1]):
+            block = recording[rows]
+            yield from (
+                (float(gain[1]), text, float(block.time[at.start])) for text, at in runs(block, "marker") if text
+            )
+
+
+def by_gain(table: pl.DataFrame) -> pl.DataFrame:
+    """Means over the participants of `by_participant`, each weighing the same, with their standard errors."""
+    names = "time", "error_rate", "overshoots", "ease"
+    errors = ((pl.std(name) / pl.count(name).sqrt()).alias(f"{name}_se") for name in names)
+    means = table.group_by("gain", "stroke").agg(pl.len().alias("participants"), *map(pl.mean, names), *errors)
+    return means.sort("gain", "stroke")
+
+
+def write_report(path: outputs.StrPath, table: pl.DataFrame) -> None:
+    """Draw the table of `by_participant` as one HTML page that needs no network."""
+    from headwise.report import web
+
+    means = by_gain(table)
+    people = table["participant"].n_unique()
+    page = Template(web.asset("headwise.analysis", "range_test.html")).substitute(
+        about=f"{people} participant{'s' * (people != 1)} and {table['putts'].sum():,} putts",
+        style=web.asset("headwise.report", "page.css"),
+        plotly=web.plotly_script(),
+        data=web.to_json({name: _figure(means, name) for name in _PANELS}),
+    )
+    outputs.write_text(path, page)
+
+
+def _figure(means: pl.DataFrame, name: str) -> dict[str, Any]:
+    from headwise.report import style
+
+    traces = []
+    for stroke, colour in zip(STROKES[:1] if name == "ease" else STROKES, style.PALETTE, strict=False):
+        part = means.filter(stroke=stroke)
+        value, error = (np.asarray(part[column], float) for column in (name, f"{name}_se"))
+        traces.append(
+            {"type": "scatter", "mode": "lines+markers", "name": stroke.title(), "line": {"color": colour}}
+            | {
+                "x": [f"{gain:g}" for gain in part["gain"]],
+                "y": value,
+                "error_y": {"array": np.nan_to_num(error), "thickness": 1},
+            }
+            | {"hovertemplate": "%{y:.2f} at gain %{x}"}
+        )
+    gains = [f"{gain:g}" for gain in means["gain"].unique().sort()]
+    axes = {
+        "xaxis": style.axis("Gain", type="category", categoryarray=gains),
+        "yaxis": style.axis(_PANELS[name][0], **_PANELS[name][1]),
+    }
+    return {"data": traces, "layout": style.layout(300, showlegend=name != "ease", **axes)}

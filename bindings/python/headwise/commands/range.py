@@ -1,0 +1,51 @@
+"""Show time, errors and ease against gain, from recordings of the Unity package's range test."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from headwise.commands import _files
+from headwise.recording import Recording
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="recordings, or folders of them")
+    parser.add_argument("-o", "--output", metavar="OUT.tsv", help="write a row for each participant, gain and stroke")
+    parser.add_argument("--report", metavar="OUT.html", help="write a page with the plots")
+
+
+def run(options: argparse.Namespace) -> int:
+    from headwise import batch, outputs
+    from headwise.analysis import range_test
+
+    files = batch.find(path for name in options.files for path in _files.expand(name))
+    files = [file for file in files if not _is_our_table(file)]
+    outputs.check_targets([options.output, options.report], files)
+    table = range_test.by_participant(_range_tests(files))
+    if options.output:
+        outputs.write_table(options.output, table, decimals=4, tabs=True)
+    if options.report:
+        range_test.write_report(options.report, table)
+    means = range_test.by_gain(table).select(
+        "gain", "stroke", "participants", "time", "error_rate", "overshoots", "ease"
+    )
+    print(_files.format_table(means, [3, 0, 0, 2, 2, 2, 1]))
+    return 0
+
+
+def _is_our_table(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(24).replace(b"\t", b",").startswith(b"participant,gain,stroke")
+
+
+def _range_tests(files: list[Path]) -> Iterator[Recording]:
+    """The golf task has the same markers and saves to the same folder, but its putts are not part of the test."""
+    from headwise.reading.loading import load
+
+    for file in files:
+        reading = load(file, None)
+        _files.warn(file, reading.warnings)
+        if "range_test" not in reading.recording.columns.get("marker", ()):
+            _files.warn(file, ["left out, since it has no range_test marker"])
+        else:
+            yield reading.recording
