@@ -50,11 +50,11 @@ def compose(sources: Sources, rng: np.random.Generator) -> Recording:
 
 def replay_viewing(viewing: Viewing, size: float, stretch: float, person: Person) -> None:
     rng = person.rng
-    rows = _calm_stretch(viewing.head, rng, rng.uniform(2, 10))
+    first, last = _calm_stretch(viewing.head, rng, rng.uniform(2, 10))
     mirror = rng.choice([-1, 1])
-    rows = np.arange(rows[0], rows[1], 1 / stretch)
-    head = resample(viewing.head[int(rows[0]) : int(rows[-1]) + 2], rows - rows[0]) * size * [mirror, 1, mirror]
-    gaze = resample(viewing.gaze[int(rows[0]) : int(rows[-1]) + 2], rows - rows[0]) * size * [mirror, 1]
+    rows = np.arange(0, last - first, 1 / stretch)
+    head = resample(viewing.head[first : last + 1], rows) * size * [mirror, 1, mirror]
+    gaze = resample(viewing.gaze[first : last + 1], rows) * size * [mirror, 1]
     start = np.array([person.head[0] + rng.normal(0, 5), head[0, 1]])
     person.look(start + gaze[0] - head[0, :2], start)
     person.wait(rng.uniform(0.1, 0.4))
@@ -66,7 +66,7 @@ def replay_viewing(viewing: Viewing, size: float, stretch: float, person: Person
 
 def replay_nods(sources: Sequence[Floats], person: Person) -> None:
     rng, slip = person.rng, natural.prepare(person)
-    source = sources[rng.integers(len(sources))]
+    source = sources[int(rng.integers(len(sources)))]
     start, end = _calm_stretch(source, rng, rng.uniform(0.8, 3))
     path = _from_rest(source[start:end], 0.08) * rng.choice([-1, 1], 3)
     reach = np.abs(path[:, :2]).max()

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from headwise.classification import classify
 from headwise.errors import HeadwiseError
-from headwise.reading import read
+from headwise.reading import loading
 from headwise.recording import Floats, Recording
 from headwise.simulation.shapes import RATE, resample, smooth, to_angles
 
@@ -48,7 +48,7 @@ def load(folder: Path) -> Sources:
 
 
 def _viewing(path: Path, tilt: str) -> Viewing | None:
-    recording = read(path)
+    recording = loading.load(path).recording
     samples = classify(recording, method="bimodal").samples
     # An eye that is frozen in the world would teach the model that a perfect gesture is Head-Gaze.
     if recording.gaze is None or (samples["state"] == "unknown").to_numpy().mean() > 0.2:
