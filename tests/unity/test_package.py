@@ -2,12 +2,13 @@
 
 import json
 import re
+import struct
 import subprocess
 
 import headwise
 import host
 import metas
-import yaml
+import pytest
 from headwise.cli import main
 from headwise.native.targets import TARGETS
 
@@ -56,12 +57,11 @@ def test_one_library_is_enabled_for_each_player_and_editor():
     enabled = {}
     for target in metas.PLATFORMS:
         path = plugin(target)
-        meta = path.with_name(path.name + ".meta")
-        text = meta.read_text() if meta.exists() else metas.meta_text(path)
-        for item in yaml.safe_load(text)["PluginImporter"]["platformData"]:
-            ((group, platform),), settings = item["first"].items(), item["second"]["settings"]
-            if item["second"]["enabled"]:
-                enabled.setdefault((platform or group, settings.get("OS"), settings["CPU"]), []).append(target)
+        for item in path.with_name(path.name + ".meta").read_text().split("- first:")[1:]:
+            (group, platform), *pairs = re.findall(r"^ {6,}(.+?):(.*)$", item, re.MULTILINE)
+            settings = {key: value.strip() for key, value in pairs}
+            if settings["enabled"] == "1":
+                enabled.setdefault((platform.strip() or group, settings.get("OS"), settings["CPU"]), []).append(target)
     assert enabled == {
         ("Win64", None, "x86_64"): ["windows-x64"],
         ("Editor", "Windows", "x86_64"): ["windows-x64"],
@@ -89,3 +89,25 @@ def check_android(library):
 def test_a_fresh_android_library_fits_a_headset(tmp_path):
     assert main(["build", "--target", "android-arm64", "-o", str(tmp_path)]) == 0
     check_android(tmp_path / "libheadwise.so")
+
+
+@pytest.mark.parametrize("target", metas.PLATFORMS)
+def test_the_committed_library_is_for_its_platform(target):
+    """It may be older than the core: .ci/release brings it up to date."""
+    content = plugin(target).read_bytes()
+    assert len(content) < 1_000_000
+    if target == "android-arm64":
+        check_android(plugin(target))
+    elif target == "macos":
+        magic, count, *slices = struct.unpack_from(">12I", content)
+        assert (magic, count, slices[0], slices[5]) == (0xCAFEBABE, 2, 0x01000007, 0x0100000C)
+        for cpu, offset in ((slices[0], slices[2]), (slices[5], slices[7])):
+            assert struct.unpack_from("<2I", content, offset) == (0xFEEDFACF, cpu)
+    else:
+        assert (b"PE\0\0\x64\x86" in content[:1024]) if target == "windows-x64" else content[18:20] == b"\x3e\0"
+    assert all(name.encode() in content for name in IMPORTS)
+
+
+def test_the_committed_libraries_carry_one_hash():
+    hashes = [set(re.findall(rb"([0-9a-f]{16})\0", plugin(target).read_bytes())) for target in metas.PLATFORMS]
+    assert len(set.intersection(*hashes)) == 1
