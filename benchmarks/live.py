@@ -1,26 +1,27 @@
-"""Times `headwise stream` against a bare LSL relay, and holds it at 1000 Hz for a minute. Linux only.
+"""Times `headwise stream` against a bare LSL relay, and holds it at 1000 Hz for a minute.
 
 Everything runs on loopback, in a network namespace of its own.
 """
 
-import signal
 import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
+import pylsl
+from _inputs import RATE, from_tests, recording
+from _measure import duration, heading, row, verdict
 
-sys.path[0] = str(Path(__file__).resolve().parents[1] / "tests")  # in place of this folder, whose names would hide it
+MIDDLES = {"Bare relay": [__file__, "relay"], "`headwise stream`": ["-m", "headwise", "stream"]}
+ROUNDS = 3  # the two take turns, so that a busy moment does not count against one
+BURST = 1200
 
-ROUNDS = 4  # the two take turns, so that a busy moment does not count against one
 
-
-def relay():
+def relay() -> None:
     """Passes each head sample on and does nothing else. It takes the gaze too, as any classifier must."""
-    import pylsl
-
     outlet = pylsl.StreamOutlet(pylsl.StreamInfo("headwise.State", "HeadState", 3, 0, "double64", "relay"))
     gaze, head = (pylsl.StreamInlet(pylsl.resolve_byprop("name", name)[0]) for name in ("Gaze", "Head"))
     gaze.open_stream()
@@ -31,66 +32,83 @@ def relay():
             outlet.push_sample(sample[:3], stamp)
 
 
-def round_trips(middle, rate, seconds):
-    """Sends a simulated person through `middle`, and returns the delay of each state that comes back."""
-    import pylsl
-    from reading.logs import person
-
-    made = person(seconds, rate)
+@contextmanager
+def connected(
+    middle: list[str], rate: int
+) -> Iterator[tuple[pylsl.StreamOutlet, pylsl.StreamOutlet, pylsl.StreamInlet]]:
+    """Starts `middle`, and yields the head's and the gaze's way into it and the states' way out."""
     outlets = []
     for name, labels in (("Head", [f"Rot{it}" for it in "XYZW"]), ("Gaze", [f"GazeDirection{it}" for it in "XYZ"])):
         info = pylsl.StreamInfo(name, name, len(labels), rate, "double64", name)
         info.set_channel_labels(labels)
         outlets.append(pylsl.StreamOutlet(info))
-    process = subprocess.Popen([sys.executable, *middle], stderr=subprocess.DEVNULL)
-    inlet = pylsl.StreamInlet(pylsl.resolve_byprop("name", "headwise.State", timeout=30)[0], recover=False)
-    inlet.open_stream(30)
-    assert all(outlet.wait_for_consumers(30) for outlet in outlets)
-    delays = []
+    with subprocess.Popen([sys.executable, *middle], stderr=subprocess.DEVNULL) as process:
+        try:
+            inlet = pylsl.StreamInlet(pylsl.resolve_byprop("name", "headwise.State", timeout=30)[0], recover=False)
+            inlet.open_stream(30)
+            assert all(outlet.wait_for_consumers(30) for outlet in outlets)
+            yield *outlets, inlet
+        finally:
+            process.terminate()
 
-    def receive():
-        while len(delays) < len(made) and (stamp := inlet.pull_sample(5)[1]):
-            delays.append(pylsl.local_clock() - stamp)
 
-    receiver = threading.Thread(target=receive)
-    receiver.start()
+def round_trips(middle: list[str], rate: int, seconds: int) -> list[float]:
+    """Sends a simulated person in real time, and returns the delay of each state that comes back."""
+    made, delays = from_tests("reading/logs.py").person(seconds, rate), []
     rows = list(zip(made.time.tolist(), made.head.tolist(), made.gaze.tolist(), strict=True))
-    start = pylsl.local_clock() + 0.5
-    for due, head, gaze in rows:
-        time.sleep(max(start + due - pylsl.local_clock(), 0))
-        now = pylsl.local_clock()
-        outlets[1].push_sample(gaze, now)
-        outlets[0].push_sample(head, now)
-    receiver.join()
-    process.send_signal(signal.SIGTERM)
-    process.wait()
+    with connected(middle, rate) as (heads, gazes, states):
+
+        def receive() -> None:
+            while len(delays) < len(made) and (stamp := states.pull_sample(5)[1]):
+                delays.append(pylsl.local_clock() - stamp)
+
+        receiver = threading.Thread(target=receive)
+        receiver.start()
+        start = pylsl.local_clock() + 0.5
+        for due, head, gaze in rows:
+            time.sleep(max(start + due - pylsl.local_clock(), 0))
+            now = pylsl.local_clock()
+            gazes.push_sample(gaze, now)
+            heads.push_sample(head, now)
+        receiver.join()
     return delays
 
 
-def measure():
-    middles = {"bare relay": [__file__, "relay"], "headwise stream": ["-m", "headwise", "stream"]}
-    delays = {name: [] for name in middles}
-    for _ in range(ROUNDS):
-        for name, middle in middles.items():
-            delays[name] += round_trips(middle, 120, 12)
-    figures = {name: np.percentile(it, [50, 99]) * 1000 for name, it in delays.items()}
-    ratio = figures["headwise stream"][1] / figures["bare relay"][1]
-    fast = round_trips(middles["headwise stream"], 1000, 60)
-    print("| Measure | Result | Target | Met |\n|---|---|---|---|")
-    for name, (median, high) in figures.items():
-        print(f"| Round trip at 120 Hz, {name} | median {median:.2f} ms, p99 {high:.2f} ms | | |")
-    print(f"| p99 against the relay's | {ratio:.2f} times | at most 2 | {'yes' if ratio <= 2 else 'NO'} |")
-    result = f"{len(fast):,} of 60,000 states, p99 {np.percentile(fast, 99) * 1000:.2f} ms"
-    print(f"| 1000 Hz for a minute | {result} | none lost | {'yes' if len(fast) == 60_000 else 'NO'} |")
+def flat_out(middle: list[str], seconds: int) -> float:
+    """The time a sample, when each burst is sent as soon as the last has been answered."""
+    made = recording(seconds)
+    with connected(middle, RATE) as (heads, gazes, states):
+        time.sleep(0.5)
+        began, stamps = time.perf_counter(), pylsl.local_clock() + made.time
+        for start in range(0, len(made), BURST):
+            rows = slice(start, start + BURST)
+            gazes.push_chunk(made.gaze[rows], stamps[rows].tolist())
+            heads.push_chunk(made.head[rows], stamps[rows].tolist())
+            assert len(states.pull_chunk(30, BURST)[1]) == BURST
+        return (time.perf_counter() - began) / len(made)
+
+
+def measure() -> None:
+    rounds = [[round_trips(middle, RATE, 10) for middle in MIDDLES.values()] for _ in range(ROUNDS)]
+    bare, ours = (np.percentile(np.concatenate(delays), [50, 99]) for delays in zip(*rounds, strict=True))
+    fast = round_trips(MIDDLES["`headwise stream`"], 1000, 60)
+    heading("Round trip", "Median", "99th percentile", "Target", "Met")
+    row("Bare relay, 120 Hz", *map(duration, bare), "", "")
+    row("`headwise stream`, 120 Hz", *map(duration, ours), *verdict("twice the relay's 99th", ours[1] <= 2 * bare[1]))
+    figures = map(duration, np.percentile(fast, [50, 99]))
+    row("`headwise stream`, 1000 Hz for a minute", *figures, *verdict("none of 60,000 lost", len(fast) == 60_000))
+
+    heading("Time a sample, flat out", *MIDDLES)
+    for length, seconds in {"10 s": 10, "1 h": 3600}.items():
+        row(length, *(duration(flat_out(middle, seconds)) for middle in MIDDLES.values()))
 
 
 if __name__ == "__main__":
-    from live.loopback import assert_isolated, isolated
-
+    loopback = from_tests("live/loopback.py")
     if sys.argv[1:]:
-        assert_isolated()
+        loopback.assert_isolated()
         {"relay": relay, "measure": measure}[sys.argv[1]]()
     else:
-        done = isolated(__file__, "measure", timeout=600)
+        done = loopback.isolated(__file__, "measure", timeout=600)
         print(done.stdout, end="")
         sys.exit(done.stderr if done.returncode else 0)
