@@ -148,6 +148,7 @@ cdef inline void read(Classifier* c, hw_sample* out) noexcept nogil:
         out.p_gesture = c.p_gesture if out.state != HW_STILL and c.p_gesture == c.p_gesture else 0
     out.shape, out.strokes, out.direction = HW_NO_SHAPE, 0, 0
     if out.state == HW_HEAD_GESTURE:
-        out.shape, out.strokes = shape.kind(&c.judge.gesture), c.judge.gesture.legs
+        out.shape = shape.name(&c.judge.gesture, out.head_only)
+        out.strokes = c.judge.earlier_strokes + c.judge.gesture.legs
         if out.strokes:
             out.direction = shape.direction(minus(c.judge.gesture.tip, c.judge.gesture.pivot))

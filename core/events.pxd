@@ -10,10 +10,10 @@ from core.maths cimport missing
 from core.motion cimport MEMORY, Moment, Motion
 
 cdef extern from *:
-    const double SMALLEST_EVENT "0.5"  # degrees; less is the sway of a living head, unless it was a gesture
+    const double SMALLEST_EVENT "0.5"  # degrees; less is the sway of a living head
 
 cdef enum:
-    HINDSIGHT = 200  # steps by which a change can be dated back
+    HINDSIGHT = 230  # steps by which a change can be dated back
     SHORTEST_PART = 10  # steps; a shorter start of a movement belongs to what follows it
     WAITING = 64  # events
 
@@ -56,11 +56,11 @@ cdef inline void close(Events* events, Motion* head, int64_t index) noexcept nog
     cdef Point start = fick(forward(events.first)), end = fick(forward(last.step.rotation))
     cdef Point last_leg = minus(events.shape.tip, events.shape.pivot)
     cdef double farthest = angle_between(events.first, events.farthest)
-    if farthest < SMALLEST_EVENT and events.state != HW_HEAD_GESTURE:
+    if farthest < SMALLEST_EVENT:
         return
     cdef hw_event* event = &events.waiting[events.made % WAITING]
     event.onset, event.offset, event.state = events.onset, last.step.time, events.state
-    event.shape = shape.kind(&events.shape) if events.state == HW_HEAD_GESTURE else HW_NO_SHAPE
+    event.shape = shape.name(&events.shape, events.head_only) if events.state == HW_HEAD_GESTURE else HW_NO_SHAPE
     event.strokes, event.head_only = max(events.shape.legs, 1), events.head_only
     event.amplitude = max(events.shape.longest, length(last_leg)) if event.shape > HW_STROKE else farthest
     event.peak_velocity = events.peak

@@ -56,7 +56,6 @@ cdef inline void init(Gaze* gaze) noexcept nogil:
 cdef inline void restart(Gaze* gaze) noexcept nogil:
     """What has been learned of the device outlasts a segment."""
     memset(&gaze.paths[0], 0, sizeof(Paths))
-    memset(&gaze.freezing, 0, sizeof(Freezing))
     gaze.direction = Vector(0, 0, 1)
     gaze.usable = gaze.frozen = gaze.ever_usable = False
     gaze.usable_at = gaze.unusable_at = -1

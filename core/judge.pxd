@@ -13,13 +13,14 @@ from core.strokes cimport Strokes
 
 cdef enum:
     LONGEST_BLINK = 50  # steps for which a movement keeps its class without the eye
-    YOUNG_STROKE = 50  # steps
+    YOUNG = 125  # steps, for a stroke or a movement
 
 cdef struct Judge:
     bint head_only_allowed
     int state
     bint head_only
     shape.Shape gesture  # kept up to the present, unlike the event's own
+    int earlier_strokes  # keeps the live count rising when a gesture is split in two
     shape.Shape rhythm  # of the whole movement
     Events events
 
@@ -36,8 +37,8 @@ cdef inline bint has_held_throughout(Signals* signals) noexcept nogil:
     """Whether the movement is young, and gaze has stayed put since shortly before it."""
     cdef int64_t steps = signals.now - signals.strokes.movement_start
     return (
-        steps < 2 * YOUNG_STROKE and signals.saccades.large.end <= signals.strokes.movement_start
-        and length(gaze_turn(&signals.gaze, signals.now, <int>steps + YOUNG_STROKE // 2)) < LARGE_SACCADE
+        steps < YOUNG and signals.saccades.large.end <= signals.strokes.movement_start
+        and length(gaze_turn(&signals.gaze, signals.now, <int>steps + 25)) < LARGE_SACCADE
     )
 
 
@@ -59,12 +60,22 @@ cdef inline int64_t real_start(Judge* judge, Signals* signals, int state, bint h
         if has_held_throughout(signals):
             return strokes.movement_start
         return max(strokes.start, signals.saccades.large.end)
-    # A stroke that gaze joins while it is young and fast was a gaze shift all along, led by the head.
-    return strokes.start if now - strokes.start < YOUNG_STROKE and strokes.speed > 0.7 * strokes.peak else now
+    # A stroke that gaze joins while it is still fast was a gaze shift all along, led by the head.
+    return strokes.start if now - strokes.start < YOUNG and strokes.speed > 0.6 * strokes.peak else now
+
+
+cdef inline void begin_event(Judge* judge, Signals* signals, int state, bint head_only, int64_t start) noexcept nogil:
+    cdef int64_t index, earliest = signals.now - HINDSIGHT
+    events.change(&judge.events, &signals.head, state, head_only, max(start, earliest))
+    if state == HW_HEAD_GESTURE:
+        start = max(judge.events.start, earliest)
+        shape.begin(&judge.gesture, start, motion.at(&signals.head, start).path)
+        for index in range(start + 1, signals.now + 1):
+            shape.add(&judge.gesture, index, motion.at(&signals.head, index).path)
 
 
 cdef inline void update(Judge* judge, Signals* signals, bint votes_gesture, float p_gesture) noexcept nogil:
-    cdef int64_t index, start, now = signals.now
+    cdef int64_t now = signals.now
     cdef int state = HW_UNKNOWN
     cdef bint head_only = False
     if judge.head_only_allowed:
@@ -83,15 +94,14 @@ cdef inline void update(Judge* judge, Signals* signals, bint votes_gesture, floa
 
     events.note(&judge.events, &signals.head, now, p_gesture)
     if state != judge.state:
-        start = max(real_start(judge, signals, state, head_only), now - HINDSIGHT)
-        events.change(&judge.events, &signals.head, state, head_only, start)
-        if state == HW_HEAD_GESTURE:
-            start = max(judge.events.start, now - HINDSIGHT)
-            shape.begin(&judge.gesture, start, motion.at(&signals.head, start).path)
-            for index in range(start + 1, now):
-                shape.add(&judge.gesture, index, motion.at(&signals.head, index).path)
-    if state == HW_HEAD_GESTURE:
+        judge.earlier_strokes = 0
+        begin_event(judge, signals, state, head_only, real_start(judge, signals, state, head_only))
+    elif state == HW_HEAD_GESTURE:
         shape.add(&judge.gesture, now, ago(signals, 0).path)
+        if shape.has_changed_axis(&judge.gesture):
+            judge.earlier_strokes += judge.gesture.legs
+            begin_event(judge, signals, state, head_only, judge.gesture.crossing_start)
+            judge.earlier_strokes -= judge.gesture.legs
     judge.state, judge.head_only = state, head_only
 
 

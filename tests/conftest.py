@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,3 +15,15 @@ def data():
     if not os.environ.get("HEADWISE_DATA"):
         pytest.skip("HEADWISE_DATA does not name the folder of real recordings")
     return Path(os.environ["HEADWISE_DATA"])
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program that pip cannot install. Without it a test skips, except in CI, which must install it."""
+
+    def find(name):
+        if path := shutil.which(name):
+            return path
+        return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+    return find

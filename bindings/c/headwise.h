@@ -56,7 +56,7 @@ typedef struct hw_sample {
     float eye_azimuth, eye_elevation;   /* in the head; likewise */
     float eye_lag;       /* in use now */
     /* The gesture under way; all 0 in other states. */
-    int32_t shape;       /* so far: a stroke can become a nod or a shake */
+    int32_t shape;       /* so far: a stroke can become a nod or a shake, and either can become the other */
     int32_t strokes;     /* rises as soon as a new stroke's direction is known */
     float direction;     /* of the latest stroke: 0 right, 90 up, 180 left, -90 down */
     int32_t head_only;   /* 1 if found without the eye */

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,9 +26,9 @@ def run(*command, text=None):
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
+def built(tmp_path_factory, program):
     folder = tmp_path_factory.mktemp("library")
-    run("make", "-C", BINDINGS, f"OUT={folder}", f"PYTHON={sys.executable}")
+    run(program("make"), "-C", BINDINGS, f"OUT={folder}", f"PYTHON={sys.executable}")
     return folder
 
 
@@ -66,17 +65,22 @@ def test_c_and_python_give_the_same_bits_on_a_real_log(built, data):
     assert_same_bits_as_python(headwise.read(data / "logs/vive/TESTNA01_360VR_Fist3.csv"), built / "example")
 
 
-@pytest.mark.skipif(not shutil.which("valgrind") and not os.environ.get("CI"), reason="valgrind is not installed")
-def test_the_example_is_clean_under_valgrind_and_allocates_nothing_per_sample(built):
+def test_the_example_is_clean_under_valgrind_and_allocates_nothing_per_sample(built, program):
     recording, allocations = natural.simulate(5, 15), set()
     for rows in (10, len(recording)):
-        done = run("valgrind", "--error-exitcode=1", "--leak-check=full", built / "example", text=as_text(recording[:rows]))
+        done = run(
+            program("valgrind"),
+            "--error-exitcode=1",
+            "--leak-check=full",
+            built / "example",
+            text=as_text(recording[:rows]),
+        )
         allocations.add(re.search(r"total heap usage: (\d+) allocs", done.stderr)[1])
     assert len(allocations) == 1
 
 
-def test_fuzzing_under_sanitizers_finds_nothing(tmp_path):
-    run("make", "-C", BINDINGS, f"OUT={tmp_path}", f"PYTHON={sys.executable}", f"CFLAGS={SANITIZERS}")
+def test_fuzzing_under_sanitizers_finds_nothing(tmp_path, program):
+    run(program("make"), "-C", BINDINGS, f"OUT={tmp_path}", f"PYTHON={sys.executable}", f"CFLAGS={SANITIZERS}")
     fuzz, every_feature = tmp_path / "fuzz", tmp_path / "every_feature.hwm"
     linking = [f"-L{tmp_path}", "-lheadwise", "-lm", f"-Wl,-rpath,{tmp_path}"]
     run("cc", *SANITIZERS.split(), f"-I{BINDINGS}", Path(__file__).with_name("fuzz.c"), "-o", fuzz, *linking)

@@ -88,3 +88,15 @@ def test_a_frozen_eye_is_unknown(frame, action, head_rate):
     result = classify(changed(recording, gaze=gaze))
     assert kinds(result) == ["unknown"]
     assert "head_gesture" not in result.samples["state"]
+
+
+@pytest.mark.parametrize("upset", ["new value", "new segment", "starts moving", "eye found"])
+def test_a_freeze_is_not_mistaken_for_a_gesture_when_it_is_upset(upset):
+    recording = acted(lambda person: person.oscillate(0, 20, 1, 8), head_rate=120)
+    later = recording.time > 3.5
+    ahead = np.where((later & (upset == "new value"))[:, None], [0.12, 0.05, 1.0], [0.1, 0.05, 1.0])
+    gaze = Rotation.from_quat(recording.head).inv().apply(ahead).round(6)
+    gaze[~later & (upset == "eye found")] = np.nan
+    recording = changed(recording, gaze=gaze, time=recording.time - later * (upset == "new segment"))
+    result = classify(recording[later] if upset == "starts moving" else recording, sensitivity=0.7)
+    assert "head_gesture" not in result.samples["state"]

@@ -1,5 +1,7 @@
 """Classes, shapes and directions, on simulated movements."""
 
+import itertools
+
 import numpy as np
 import pytest
 from classifier.scenes import acted, changed, glance_there_and_back, kinds, nod, shake
@@ -96,3 +98,22 @@ def test_head_only_mode_defers_to_a_usable_eye():
 def test_bimodal_gaze_follows_each_of_its_rules(action, rules, gesture):
     result = classify(acted(action), method="bimodal", bimodal=BimodalRules(**rules), eye_lag=0.05)
     assert ("head_gesture" in kinds(result)) == gesture
+
+
+@pytest.mark.parametrize(("first", "second"), [(shake, nod), (nod, shake)])
+def test_a_nod_and_a_shake_with_no_pause_between_are_two_events(first, second):
+    recording, live, seen = acted(lambda person: (first(person), second(person))), Classifier(), []
+    for time, head, gaze in zip(recording.time, recording.head, recording.gaze, strict=True):
+        if live.push(time, head, gaze) == "head_gesture":
+            seen.append(live.sample)
+    expected = [first.__name__, second.__name__]
+    assert live.events()["shape"].to_list() == expected
+    assert [shape for shape, _ in itertools.groupby(it.shape for it in seen)] == ["stroke", *expected]
+    assert set(np.diff([it.strokes for it in seen])) == {0, 1}
+
+
+def test_a_gaze_shift_that_the_head_leads_is_head_gaze_in_hindsight():
+    recording = acted(lambda person: (person.wait(1), person.look([45, 0], [35, 0], head_delay=-0.3)))
+    result = classify(recording)
+    assert "head_gesture" in result.samples["state"]
+    assert kinds(result) == ["head_gaze"]

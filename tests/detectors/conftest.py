@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 
@@ -18,11 +17,11 @@ def run(capsys):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(program):
     with sync_playwright() as playwright:
         # No name resolves, so the browser's own services reach nothing either.
         rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[rules])
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=[rules])
 
 
 @pytest.fixture

@@ -8,6 +8,12 @@ from live.loopback import HERE, isolated
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="LSL is kept on loopback by a Linux namespace")
 
 
+@pytest.fixture(autouse=True)
+def namespaces(program):
+    program("unshare")
+    program("ip")
+
+
 def play(*arguments):
     done = isolated(HERE / "scenes.py", *arguments, timeout=120)
     assert done.returncode == 0, done.stderr[-3000:]

@@ -1,4 +1,3 @@
-import shutil
 import sys
 from pathlib import Path
 
@@ -80,7 +79,7 @@ def test_a_mistake_is_named_before_anything_is_written(study, capsys, line, comp
     assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
 
 
-def test_the_report_draws_everything_and_keeps_users_text_as_text(study, players, capsys):
+def test_the_report_draws_everything_and_keeps_users_text_as_text(study, players, capsys, program):
     name = "</script><b>$x</b>"
     players[0].columns["participant"][:] = name
     outputs.write_recording(study / "p0.csv", players[0])
@@ -91,7 +90,7 @@ def test_the_report_draws_everything_and_keeps_users_text_as_text(study, players
 
     with sync_playwright() as playwright:
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline).new_page()
+        page = playwright.chromium.launch(executable_path=program("chromium"), args=offline).new_page()
         trouble = []
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request.url))

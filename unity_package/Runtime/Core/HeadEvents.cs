@@ -26,7 +26,7 @@ namespace Headwise
         /// <summary>A stroke's direction is known, while it is still under way.</summary>
         public event Action<Stroke> Stroke;
 
-        /// <summary>One of these at most for each gesture, as soon as its shape is known.</summary>
+        /// <summary>As soon as the shape is known, and again if a shake runs on into a nod or the reverse.</summary>
         public event Action Nod, Shake;
 
         /// <summary>A movement has ended: the same event that `headwise classify` writes.</summary>
@@ -43,7 +43,8 @@ namespace Headwise
 
         readonly Action<Exception> report;
         double headGazeSince, headGazeToldAt = double.NaN;
-        bool toldHeadGaze, toldShape;
+        bool toldHeadGaze;
+        GestureShape toldShape;
         int toldStrokes;
 
         /// <param name="report">Takes what a handler throws, so that no sample is lost. Null lets it through.</param>
@@ -58,7 +59,8 @@ namespace Headwise
             if (sample.State != before)
             {
                 headGazeSince = sample.Time;
-                toldHeadGaze = toldShape = false;
+                toldHeadGaze = false;
+                toldShape = default;
                 toldStrokes = 0;
                 if (before == HeadState.HeadGesture) Raise(HeadGestureEnded);
                 Raise(StateChanged, sample.State);
@@ -92,8 +94,8 @@ namespace Headwise
                 toldStrokes = sample.Strokes;
                 Raise(Stroke, new Stroke(sample.Strokes, sample.Bearing));
             }
-            if (toldShape || sample.Shape < GestureShape.Nod) return;
-            toldShape = true;
+            if (sample.Shape == toldShape || sample.Shape < GestureShape.Nod) return;
+            toldShape = sample.Shape;
             Raise(sample.Shape == GestureShape.Nod ? Nod : Shake);
         }
 

@@ -29,7 +29,10 @@ def compose(sources: Sources, rng: np.random.Generator) -> Recording:
     size, stretch = (1.0, 1.0) if rng.uniform() < 0.4 else (log_uniform(rng, 0.25, 1.1), log_uniform(rng, 0.8, 1.7))
     activities = {activity: weight * rng.lognormal(0, 0.8) for activity, weight in natural.ACTIVITIES.items()}
     activities[partial(replay_nods, sources.nods_and_shakes)] = rng.lognormal(0, 0.8)
-    activities[partial(replay_viewing, viewing, size, stretch)] = rng.choice([0, 2, 15])
+    replay = partial(replay_viewing, viewing, size, stretch)
+    activities[replay] = rng.choice([0, 2, 15])
+    if viewing.eye_is_faint and activities[replay]:  # a tracker that barely sees the eye move shows no gesture either
+        activities = {replay: 1}
 
     person = Person(rng)
     natural.act(person, rng.uniform(10, 60), activities)

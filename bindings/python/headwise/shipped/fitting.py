@@ -25,7 +25,7 @@ SETTINGS = {
     "min_child_weight": 20,
     "reg_lambda": 20,
 }
-THRESHOLDS = Thresholds(enter_margin=0.0, enter_evidence=0.11, leave_margin=-1.5, leave_evidence=0.15)
+THRESHOLDS = Thresholds(enter_margin=0.2, enter_evidence=0.095, leave_margin=-2.0, leave_evidence=0.15)
 
 
 def fit(recordings: Iterable[Recording]) -> Model:

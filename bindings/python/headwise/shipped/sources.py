@@ -26,6 +26,10 @@ class Viewing(NamedTuple):
     gaze: Floats  # in the world
     noise: Floats  # what the tracker added to the gaze
 
+    @property
+    def eye_is_faint(self) -> bool:
+        return bool(np.std(self.gaze[:, 1] - self.head[:, 1]) < 3.5)
+
 
 class Sources(NamedTuple):
     viewings: list[Viewing]
@@ -39,7 +43,7 @@ def load(folder: Path) -> Sources:
         raise HeadwiseError(f"{folder} must hold the folders eyenavgs and nod_shake_gyro")
     tilts = dict(pl.read_csv(scenes / "scene_setting.csv").select("Scene_Name", "Quaternion").rows())
     viewings = [_viewing(path, tilts[path.parent.name]) for path in sorted(scenes.glob("*/*.csv*"))]
-    turns = {path: _head_angles(path) for path in sorted(gyro.glob("*/*.csv*"))}
+    turns = {path: head_angles(path) for path in sorted(gyro.glob("*/*.csv*"))}
     return Sources(
         [viewing for viewing in viewings if viewing],
         [angles for path, angles in turns.items() if path.name.startswith(("nod", "shake"))],
@@ -76,7 +80,7 @@ def _viewing(path: Path, tilt: str) -> Viewing | None:
     )
 
 
-def _head_angles(path: Path) -> Floats:
+def head_angles(path: Path) -> Floats:
     rate = GYRO_RATES[path.parent.name]
     speeds = pl.read_csv(path, infer_schema_length=None).select("gyro_y[dps]", "gyro_z[dps]", "gyro_x[dps]").to_numpy()
     angles = np.cumsum(signal.resample_poly(speeds, RATE, rate), axis=0) / RATE

@@ -45,7 +45,7 @@ class Device:
             clock_jitter=rng.uniform(0, 0.0008) * rng.integers(2),
             head_noise=log_uniform(rng, 0.0005, 0.02),
             decimals=3 if rng.uniform() < 0.2 else 6,
-            eye_lag=float(np.clip(rng.uniform(-0.015, 0.075), 0, 0.07)),
+            eye_lag=rng.uniform(-0.02, 0.072),  # a smoothed head can be the later one
             eye_smoothing=log_uniform(rng, 0.002, 0.018),
             eye_gain=float(np.clip(rng.lognormal(0, 0.09), 0.75, 1.3)),
             eye_offset=log_uniform(rng, 0.5, 10),

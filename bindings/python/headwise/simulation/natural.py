@@ -118,11 +118,11 @@ def follow(person: Person) -> None:
 def prepare(person: Person) -> float:
     """Find something to look at and pause, as before any gesture. Returns how gaze will slip."""
     rng = person.rng
-    if rng.uniform() < 0.4 or np.linalg.norm(person.gaze - person.head) > 22:
+    if rng.uniform() < 0.6 or np.linalg.norm(person.gaze - person.head) > 22:
         target = somewhere(person, log_uniform(rng, 3, 35))
         person.look(target, target - rng.normal(0, 5, 2))
     person.settle()
-    person.wait(log_uniform(rng, 0.15, 2))
+    person.wait(log_uniform(rng, 0.15, 1.6))
     return float(rng.choice([0, rng.normal(0, 0.06), rng.uniform(-0.35, 0.2)]))
 
 

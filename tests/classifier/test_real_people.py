@@ -1,0 +1,52 @@
+"""The shipped model on people and devices that it has never seen."""
+
+import runpy
+from pathlib import Path
+
+import headwise
+import numpy as np
+import pytest
+from headwise.cli import main
+from headwise.reading import loading
+from headwise.shipped import corpus, fitting, sources
+
+accuracy = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "accuracy.py"))
+
+
+def test_the_model_meets_its_targets(data):
+    figures = accuracy["summarise"](accuracy["by_set"](accuracy["load"](data / "scored")))
+    for name, least in {"f1": 0.98, "found": 0.97, "gaze_recall": 0.98, "still_recall": 0.9}.items():
+        assert figures[name] >= least, name
+    for name, most in {"false_per_min": 0.5, "onset_ms": 120, "release_ms": 200, "entries": 1.1}.items():
+        assert figures[name] <= most, name
+
+
+def test_real_shakes_and_nods_are_named(data):
+    events = headwise.classify(headwise.read(data / "scored/nod_shake/p1.csv.gz")).events
+    rhythmic = events.filter(events["shape"].is_in(["nod", "shake"]) & events["onset"].is_between(23, 35))
+    assert rhythmic["shape"].to_list() == ["shake", "nod"]
+
+
+@pytest.mark.parametrize("name", ["london/user101_london", "london/user106_london", "stump/user105_stump"])
+def test_an_eye_frozen_in_the_world_is_never_a_gesture(data, name):
+    states = headwise.classify(loading.load(data / f"training/eyenavgs/{name}.csv.gz").recording).samples["state"]
+    assert "head_gesture" not in states
+    assert (states == "unknown").mean() > 0.98
+
+
+def test_a_vive_log_is_classified_and_its_lag_found(data, capsys):
+    log = data / "logs/vive/TESTNA01_360VR_Fist3.csv"
+    assert main(["classify", str(log)]) == 0
+    assert "head_gaze" in capsys.readouterr().out
+    samples = headwise.classify(headwise.read(log)).samples
+    assert 0.038 < samples["eye_lag"][-1] < 0.068
+    assert (samples["state_aligned"] == "head_gesture").mean() < 0.05
+
+
+def test_the_shipped_recipe_runs_and_leaves_out_frozen_eyes(data, monkeypatch):
+    public = sources.load(data / "training")
+    assert len(public.viewings) == 72 - 14
+    monkeypatch.setattr(fitting, "TREES", 15)
+    model = fitting.fit(corpus.compose(public, np.random.default_rng(seed)) for seed in range(60))
+    states = headwise.classify(headwise.read(data / "scored/slow_sweeps/p2.csv.gz"), model=model).samples["state"]
+    assert (states == "head_gesture").mean() > 0.7
