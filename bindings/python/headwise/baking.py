@@ -1,8 +1,11 @@
 """Compiles trees to C through Treelite, to be built into the core."""
 
+import os
 import re
 import tempfile
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +25,7 @@ def forest_to_c(forest: Forest, function: str, inputs: int) -> str:
     """The source of `static float FUNCTION(const float *x)`, which gives the same bits as the core's own walk."""
     body = ""
     if forest.trees:
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, _silence():
             require("tl2cgen", "compile").generate_c_code(_to_treelite(forest, inputs), folder, params={})
             generated = Path(folder, "main.c").read_text()
         body = generated.partition("unsigned int tmp;")[2].partition("// Apply base_scores")[0]
@@ -42,6 +45,19 @@ def model_to_c(model: Model) -> str:
     description = textwrap.fill(", ".join(f"0x{word:x}" for word in words), 120)
     trees = forest_to_c(model.forest, "headboost_margin", len(model.features))
     return f"{trees}\nstatic const uint32_t headboost_description[] = {{\n{description}\n}};\n"
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    """TL2cgen prints notes, and from C++ a warning about the Treelite version that we pin. Its errors are raised."""
+    stderr = os.dup(2)
+    with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
 
 
 def _literal(value: str | float) -> str:

@@ -1,6 +1,8 @@
 """The `headwise` command."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -13,6 +15,9 @@ from headwise.errors import HeadwiseError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Imports make many objects and no garbage, so looking through them, now or at exit, is time lost.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     parser = argparse.ArgumentParser(prog="headwise", description=headwise.__doc__)
     parser.add_argument("--version", action="version", version=f"headwise {headwise.__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

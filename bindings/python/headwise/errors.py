@@ -14,5 +14,6 @@ def require(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
         raise HeadwiseError(
-            f'this needs {error.name}, which is not installed. In the headwise folder, run: pip install ".[{extra}]"'
+            f"this needs {error.name}, which comes with headwise's `{extra}` extra. Repeat your install command "
+            f'with that extra or, in the headwise folder, run: pip install ".[{extra}]"'
         ) from None
