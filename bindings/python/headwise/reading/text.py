@@ -213,11 +213,12 @@ class TextTable(Table):
 
     def _note_short_rows(self, block: bytes, line: int, frame: pl.DataFrame, last_number: int) -> None:
         """Polars reads a cell that is not there as an empty one, but the cells before it may have shifted."""
-        if frame[str(last_number)].has_nulls():
-            suspects = frame.filter(pl.col(str(last_number)).is_null())[LINE].to_numpy()
+        if (last := frame[str(last_number)]).has_nulls():
+            suspects = frame[LINE].to_numpy()[last.is_null().to_numpy()]
             ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
             spans = zip(np.append(-1, ends)[suspects - line].tolist(), ends[suspects - line].tolist(), strict=True)
-            cells = [block.count(ord(self.separator), start + 1, end) for start, end in spans]
+            separator = ord(self.separator)
+            cells = [block.count(separator, start + 1, end) for start, end in spans]
             self.short_lines += suspects[np.less(cells, len(self.names) - 1)].tolist()
 
     def _quote_fault(self, block: bytes, line: int) -> HeadwiseError:
