@@ -49,8 +49,9 @@ def main(folder: Path) -> None:
     def report(given: tuple[headwise.Recording, headwise.Classification]) -> None:
         write_report(folder / "report.html", given[0], {"headboost": given[1].events}, given[1].samples)
 
-    small, large = ((it, headwise.classify(it)) for it in map(recording, (3600, 36000)))
-    compare("Report of `classify`", "10 h", report, small, large)
+    minutes, hour, hours = ((it, headwise.classify(it)) for it in map(recording, (360, 3600, 36000)))
+    compare("Report of `classify`", "1 h", report, minutes, hour)
+    compare("Report of `classify`", "10 h", report, hour, hours)
 
 
 if __name__ == "__main__":

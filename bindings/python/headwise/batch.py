@@ -214,12 +214,23 @@ def _attempt(job: Job, analyse: Analysis) -> Outcome:
         return Outcome(job, error=f"{job.source}: unexpected {error!r}")
 
 
-def run(jobs: Sequence[Job], analyse: Analysis, *, workers: int = -1, progress: bool = False) -> list[Outcome]:
-    """Process all jobs, on `workers` threads (-1: one a core) or on the backend of an enclosing `parallel_config`."""
+def run(
+    jobs: Sequence[Job],
+    analyse: Analysis,
+    *,
+    workers: int = -1,
+    progress: bool = False,
+    inputs: Iterable[StrPath | None] = (),
+    targets: Iterable[StrPath | None] = (),
+) -> list[Outcome]:
+    """Process all jobs, on `workers` threads (-1: one a core) or on the backend of an enclosing `parallel_config`.
+
+    `inputs` and `targets` are the caller's other files, for `check`.
+    """
     import joblib
     from tqdm import tqdm
 
-    check(jobs)
+    check(jobs, inputs, targets)
     parallel = joblib.Parallel(n_jobs=workers, prefer="threads", return_as="generator")
     outcomes = parallel(joblib.delayed(_attempt)(job, analyse) for job in jobs)
     return list(tqdm(outcomes, total=len(jobs), unit="file", leave=False, disable=None if progress else True))

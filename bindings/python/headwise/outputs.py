@@ -64,9 +64,9 @@ def _is_device(path: StrPath) -> bool:
     return Path(path).exists() and (not Path(path).is_file() or Path(path).parent in (Path("/dev"), Path("/dev/fd")))
 
 
-def write_text(path: StrPath, text: str) -> None:
-    with atomic(path) as temporary:
-        temporary.write_text(text, encoding="utf-8", newline="\n")
+def write_text(path: StrPath, *texts: str) -> None:
+    with atomic(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(texts)
 
 
 def _identity(path: StrPath) -> object:

@@ -70,8 +70,7 @@ def run(options: argparse.Namespace, analyse: "Analysis", *, gaze: bool = False,
         raise HeadwiseError("--jobs must be at least 1")
     jobs = batch.plan(paths, events=options.output, samples=samples, reports=options.report, **reading)
     summary_path = options.output and Path(options.output, "summary.tsv")
-    batch.check(jobs, inputs, [summary_path])
-    outcomes = batch.run(jobs, analyse, workers=options.jobs, progress=True)
+    outcomes = batch.run(jobs, analyse, workers=options.jobs, progress=True, inputs=inputs, targets=[summary_path])
     summary = batch.summarise(outcomes)
     if summary_path:
         outputs.write_table(summary_path, summary)

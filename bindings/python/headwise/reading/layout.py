@@ -31,6 +31,11 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
+@functools.lru_cache(maxsize=64)  # the search for a header tries every layout on every line
+def _plain_names(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(plain, names))
+
+
 @dataclass(frozen=True)
 class Time:
     column: str
@@ -126,9 +131,9 @@ class Layout:
 
     def fits(self, names: Iterable[str]) -> bool:
         """Whether a header has this layout's time and head orientation."""
-        present = set(map(plain, names))
-        needed = (self.time.column, *self.head.columns)
-        return present.issuperset(map(plain, needed)) and present.isdisjoint(map(plain, self.unless))
+        present = _plain_names(tuple(names))
+        needed = _plain_names((self.time.column, *self.head.columns))
+        return present >= needed and present.isdisjoint(map(plain, self.unless))
 
     def within(self, names: Iterable[str]) -> "Layout":
         """This layout less the optional parts of which a header has no column at all."""

@@ -38,21 +38,24 @@ def write_report(
         "directions": [charts.directions(frame) for frame in methods.values()],
         "sampling": charts.sampling(recording),
     }
-    page = Template(web.asset("headwise.report", "report.html")).substitute(
-        name=html.escape(web.name_of(recording)),
-        length=tables.length_text(len(steps) * STEP),
-        version=headwise.__version__,
-        movements=tables.movements(methods, steps),
-        agreement=tables.agreement(methods, steps),
-        only_for_several="" if len(methods) > 1 else "hidden",
-        methods="".join(f"<option>{title(name)}</option>" for name in methods),
-        quality=tables.quality(recording, steps),
-        style=web.asset("headwise.report", "page.css"),
-        plotly=web.plotly_script(),
-        script=web.asset("headwise.report", "timeline.js") + web.asset("headwise.report", "report.js"),
-        data=web.to_json(data),
+    fields = {
+        "name": html.escape(web.name_of(recording)),
+        "length": tables.length_text(len(steps) * STEP),
+        "version": headwise.__version__,
+        "movements": tables.movements(methods, steps),
+        "agreement": tables.agreement(methods, steps),
+        "only_for_several": "" if len(methods) > 1 else "hidden",
+        "methods": "".join(f"<option>{title(name)}</option>" for name in methods),
+        "quality": tables.quality(recording, steps),
+        "style": web.asset("headwise.report", "page.css"),
+        "plotly": web.plotly_script(),
+        "script": web.asset("headwise.report", "timeline.js") + web.asset("headwise.report", "report.js"),
+    }
+    # The data is written by itself, since joining it to the page would copy it at two bytes a letter.
+    before, after = (
+        Template(half).substitute(fields) for half in web.asset("headwise.report", "report.html").split("$data")
     )
-    outputs.write_text(path, page)
+    outputs.write_text(path, before, web.to_json(data), after)
 
 
 def check_samples(recording: Recording, samples: pl.DataFrame | None) -> None:

@@ -38,10 +38,11 @@ def signals(recording: Recording, samples: pl.DataFrame | None = None, rows: Flo
     # Where a clock was reset, a stretch is drawn only from where the ones before it ended.
     shown = np.flatnonzero(time >= np.maximum.accumulate(time))
     breaks = np.flatnonzero(np.diff(steps["segment"][shown])) + 1
-    return Signals(
-        np.insert(time[shown], breaks, time[shown[breaks - 1]]),
-        {name: np.insert(values[shown], breaks, np.nan) for name, values in series.items()},
-    )
+    drawn, gaps = np.insert(shown, breaks, shown[breaks - 1]), breaks + np.arange(len(breaks))
+    for name, values in series.items():
+        series[name] = values[drawn]
+        series[name][gaps] = np.nan
+    return Signals(time[drawn], series)
 
 
 def _from_samples(samples: pl.DataFrame) -> dict[str, Floats]:
