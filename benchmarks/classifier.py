@@ -1,18 +1,17 @@
 """Times the classifier through C and Python, beside XGBoost's one-row prediction and the NumPy reference."""
 
 import ctypes
-import itertools
 import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 from runpy import run_path
-from time import perf_counter
 
 import headwise
 import numpy as np
 import xgboost
+from _measure import best, duration, heading, row, verdict
 from headwise import training
 from headwise._classifier import STATE_SIZE
 from headwise.simulation import Device, Person, golf, natural
@@ -48,16 +47,6 @@ def lengthened(hour, seconds):
     return np.concatenate(hours)[: 120 * seconds]
 
 
-def microseconds(jobs, rounds):
-    """The best time a sample for each of {name: (job, samples)}. They take turns, so that a busy moment slows all."""
-    best = dict.fromkeys(jobs, np.inf)
-    for _, (name, (job, samples)) in itertools.product(range(rounds), jobs.items()):
-        start = perf_counter()
-        job()
-        best[name] = min(best[name], 1e6 * (perf_counter() - start) / samples)
-    return best
-
-
 def xgboost_alone():
     """20 trees on one thread, which is its fastest for one row, with features that cost it nothing."""
     rng = np.random.default_rng(0)
@@ -79,53 +68,60 @@ def push_each(rows):
         push(time, head, gaze, position)
 
 
-def main(run):
-    def in_c(rows, model=None, each=None, states=None):
-        return run(rows.ctypes.data, len(rows), model, len(model or b""), each, states)
+def in_c(run, rows, model=None, each=None, states=None):
+    return run(rows.ctypes.data, len(rows), model, len(model or b""), each, states)
 
-    hour, peer = busy_rows(Device()), xgboost_alone()
-    paper = training.train(training.load([golf.simulate(seed) for seed in range(2)]), "paper").model.to_bytes()
-    print("| Input, 120 Hz | Model | Through | µs a sample | XGBoost alone | Times faster | Target | Met |")
-    print("|---|---|---|---|---|---|---|---|")
-    notes = []
-    for length, seconds in LENGTHS.items():
-        rows = lengthened(hour, seconds)
-        recording = headwise.Recording(rows[:, 0], rows[:, 1:5], rows[:, 5:8], position=rows[:, 8:])
-        lists = [(row[0], row[1:5], row[5:8], row[8:]) for row in rows[: len(hour)].tolist()]
-        jobs = {
-            ("Shipped", "C", 50): (partial(in_c, rows), len(rows)),
-            ("Shipped", "Python, `classify`", 50): (partial(headwise.classify, recording), len(rows)),
-            ("Shipped", "Python, `push`", 50): (partial(push_each, lists), len(lists)),
-            ("Shipped, from bytes", "C", None): (partial(in_c, rows, headwise.Model.load().to_bytes()), len(rows)),
-            ("Paper's recipe", "C", 15): (partial(in_c, rows, paper), len(rows)),
-        }
-        times = microseconds(jobs | {"xgboost": peer, "reference": reference_alone(hour)}, 2 if seconds > 3600 else 5)
-        for model, through, target in jobs:
-            ours = times[model, through, target]
-            gain = times["xgboost"] / ours
-            verdict = f"{target} | {'yes' if gain >= target else 'NO'}" if target else " | "
-            print(f"| {length} | {model} | {through} | {ours:.2f} | {times['xgboost']:.0f} | {gain:.0f} | {verdict} |")
-        if length == "1 h":
-            c, python = times["Shipped", "C", 50], times["Shipped", "Python, `push`", 50]
-            notes.append(("One push from Python, less one in C", f"{python - c:.2f} µs", "at most 2", python - c <= 2))
-            gain = times["reference"] / c
-            notes.append(("Against the NumPy reference's features", f"{gain:,.0f} times", "1000", gain >= 1000))
 
+def compare(run, length, rows, paper):
+    """Prints a row for each way in, and returns the seconds that each takes a sample."""
+    recording = headwise.Recording(rows[:, 0], rows[:, 1:5], rows[:, 5:8], position=rows[:, 8:])
+    lists = [(it[0], it[1:5], it[5:8], it[8:]) for it in rows[: 3600 * 120].tolist()]
+    ways = {
+        "Shipped, C": (partial(in_c, run, rows), len(rows)),
+        "Shipped, Python `classify`": (partial(headwise.classify, recording), len(rows)),
+        "Shipped, Python `push`": (partial(push_each, lists), len(lists)),
+        "Shipped but loaded from bytes, C": (partial(in_c, run, rows, headwise.Model.load().to_bytes()), len(rows)),
+        "Paper's recipe, C": (partial(in_c, run, rows, paper), len(rows)),
+    }
+    jobs = ways | {"xgboost": xgboost_alone(), "reference": reference_alone(rows)}
+    totals = best({name: job for name, (job, _) in jobs.items()}, 2 if len(rows) > len(lists) else 5)
+    times = {name: totals[name] / samples for name, (_, samples) in jobs.items()}
+    for name in ways:
+        gain, target = times["xgboost"] / times[name], 15 if "Paper" in name else 50
+        met = verdict(f"{target}", gain >= target, "bytes" not in name)
+        row(length, name, duration(times[name]), duration(times["xgboost"]), f"{gain:.0f}", *met)
+    return times
+
+
+def steadiness(run):
+    """The median step that runs the model, and the 99.9th percentile of all steps."""
     rows = busy_rows(Device(rate=125, head_rate=125, eye_rate=125, clock_jitter=0))
-    each, states = np.empty((3, len(rows))), np.empty(len(rows), np.int32)
-    for seconds in each:
-        in_c(rows, None, seconds.ctypes.data, states.ctypes.data)
-    each = 1e6 * np.median(each, axis=0)  # of three runs, which leaves out the system's own interruptions
+    runs, states = np.empty((3, len(rows))), np.empty(len(rows), np.int32)
+    for seconds in runs:
+        in_c(run, rows, None, seconds.ctypes.data, states.ctypes.data)
+    each = np.median(runs, axis=0)  # which leaves out the system's own interruptions
     runs_model = np.isin(states, [1, 2]) & (np.arange(len(rows)) % headwise.Model.load().stride == 0)
-    usual, slowest = np.median(each[runs_model]), np.percentile(each, 99.9)
-    result = f"{slowest:.1f} µs against {usual:.1f}: {slowest / usual:.1f} times"
-    notes.append(
-        ("99.9th percentile step against the median that runs the model", result, "at most 5", slowest <= 5 * usual)
+    return np.median(each[runs_model]), np.percentile(each, 99.9)
+
+
+def main(run):
+    hour = busy_rows(Device())
+    paper = training.train(training.load([golf.simulate(seed) for seed in range(2)]), "paper").model.to_bytes()
+    heading("Input, 120 Hz", "Model, and way in", "A sample", "XGBoost alone", "Times faster", "Target", "Met")
+    times = {name: compare(run, name, lengthened(hour, it), paper) for name, it in LENGTHS.items()}["1 h"]
+
+    heading("Shipped model, one hour", "Result", "Target", "Met")
+    extra, gain = times["Shipped, Python `push`"] - times["Shipped, C"], times["reference"] / times["Shipped, C"]
+    row("One push from Python, less one in C", duration(extra), *verdict("at most 2 µs", extra <= 2e-6))
+    row("Against the NumPy reference's features", f"{gain:,.0f} times faster", *verdict("1000", gain >= 1000))
+    usual, slowest = steadiness(run)
+    result = f"{duration(slowest)} against {duration(usual)}: {slowest / usual:.1f} times"
+    row(
+        "99.9th percentile step, and the median that runs the model",
+        result,
+        *verdict("at most 5", slowest <= 5 * usual),
     )
-    notes.append(("State", f"{STATE_SIZE / 1024:.0f} KiB", "at most 256", STATE_SIZE <= 256 * 1024))
-    print("\n| Shipped model, one hour | Result | Target | Met |\n|---|---|---|---|")
-    for measure, result, target, met in notes:
-        print(f"| {measure} | {result} | {target} | {'yes' if met else 'NO'} |")
+    row("State", f"{STATE_SIZE / 1024:.0f} KiB", *verdict("at most 256", STATE_SIZE <= 256 * 1024))
 
 
 if __name__ == "__main__":
