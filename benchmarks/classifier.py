@@ -117,7 +117,7 @@ def main(run):
     usual, slowest = steadiness(run)
     result = f"{duration(slowest)} against {duration(usual)}: {slowest / usual:.1f} times"
     row(
-        "99.9th percentile step, and the median that runs the model",
+        "99.9th percentile step, and the median with the model",
         result,
         *verdict("at most 5", slowest <= 5 * usual),
     )
