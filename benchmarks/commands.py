@@ -26,10 +26,10 @@ def one_file(folder: Path) -> None:
         lines = {"inspect": [*HEADWISE, "inspect", path]}
         lines |= {name: [*HEADWISE, name, path, "-o", folder / "events.tsv"] for name in ("classify", "detect")}
         lines["peer"] = [HERE / "_pymovements_ivt.py", path, folder / "peer.tsv"]
-        costs = best_processes(lines, {"10 s": 3, "1 h": 5, "10 h": 2}[length])
+        costs = best_processes(lines, {"10 s": 3, "1 h": 5, "10 h": 1}[length])
         gain = costs["peer"].seconds / costs["detect"].seconds
         times = (duration(it.seconds) for it in costs.values())
-        row(length, *times, f"{gain:.1f}", *verdict("5", gain >= 5, length == "1 h"))
+        row(length, *times, f"{gain:.2f}", *verdict("5", gain >= 5, length == "1 h"))
 
 
 def long_files(folder: Path) -> None:

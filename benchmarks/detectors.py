@@ -25,7 +25,7 @@ def compare(title: str, length: str, made: Recording) -> None:
     }
     times = best({method: partial(detect, made, method) for method in METHODS} | peers, ROUNDS[length])
     gain = min(times[it] for it in peers) / max(times[it] for it in METHODS)
-    row(title, *map(duration, times.values()), f"{gain:.1f}", *verdict("2", gain >= 2, length == "1 h"))
+    row(title, *map(duration, times.values()), f"{gain:.2f}", *verdict("2", gain >= 2, length == "1 h"))
 
 
 def poses_of(made: Recording) -> Poses:

@@ -16,7 +16,7 @@ from _inputs import RATE, from_tests, recording
 from _measure import duration, heading, row, verdict
 
 MIDDLES = {"Bare relay": [__file__, "relay"], "`headwise stream`": ["-m", "headwise", "stream"]}
-ROUNDS = 3  # the two take turns, so that a busy moment does not count against one
+ROUNDS = 2  # the two take turns, so that a busy moment does not count against one
 BURST = 1200
 
 

@@ -49,7 +49,7 @@ def main(folder: Path) -> None:
             jobs = {name: partial(read, path) for name, read in ({"ours": headwise.read} | peers).items()}
             ours, *theirs = best(jobs, ROUNDS[length]).values()
             gain, size = min(theirs) / ours, f"{path.stat().st_size / 1e6:,.1f} MB"
-            row(length, size, *map(duration, [ours, *theirs]), f"{gain:.1f}", *verdict("2", gain >= 2))
+            row(length, size, *map(duration, [ours, *theirs]), f"{gain:.2f}", *verdict("2", gain >= 2))
 
 
 if __name__ == "__main__":
