@@ -15,6 +15,7 @@ from core.model cimport Model
 
 cdef enum:
     LONGEST_WAIT = 15  # steps that the head may be ahead before the eye counts as lost
+    UNSEEN_START = 95  # steps for which a movement that began before its segment may be the tail of a gaze shift
 
 ctypedef float (*Margin)(const float* inputs) noexcept nogil
 
@@ -64,7 +65,8 @@ cdef inline bint headboost_votes_gesture(Classifier* c, bint moving) noexcept no
         if judged:
             score = margin(c, c.bank.row)
             c.p_gesture = 1 / (1 + exp(-score))
-            hysteresis.weigh(&c.hysteresis, &c.model.header.thresholds, score, c.sensitivity, STEP * c.bank.stride)
+            if c.signals.now >= UNSEEN_START or c.signals.strokes.movement_start > motion.WATCHED:
+                hysteresis.weigh(&c.hysteresis, &c.model.header.thresholds, score, c.sensitivity, STEP * c.bank.stride)
     return c.hysteresis.gesture
 
 

@@ -6,10 +6,13 @@ from core cimport events, motion, shape
 from core.abi_types cimport HW_HEAD_GAZE, HW_HEAD_GESTURE, HW_STILL, HW_UNKNOWN
 from core.events cimport HINDSIGHT, Events
 from core.gaze cimport gaze_turn
-from core.geometry cimport length
+from core.geometry cimport angle_between, length
 from core.saccades cimport LARGE_SACCADE
 from core.signals cimport Signals, ago
 from core.strokes cimport Strokes
+
+cdef extern from *:
+    const double SMALLEST_SHIFT "1.5"  # degrees that a Head-Gaze event covers before a new stroke begins another
 
 cdef enum:
     LONGEST_BLINK = 50  # steps for which a movement keeps its class without the eye
@@ -39,6 +42,15 @@ cdef inline bint has_held_throughout(Signals* signals) noexcept nogil:
     return (
         steps < YOUNG and signals.saccades.large.end <= signals.strokes.movement_start
         and length(gaze_turn(&signals.gaze, signals.now, <int>steps + 25)) < LARGE_SACCADE
+    )
+
+
+cdef inline bint begins_another_shift(Judge* judge, Signals* signals) noexcept nogil:
+    """The head of someone who looks about or walks may never stop, so Head-Gaze is parted at its strokes."""
+    return (
+        signals.strokes.began and not has_held_throughout(signals)  # which may yet prove to be one gesture
+        and angle_between(judge.events.first, motion.at(&signals.head, signals.strokes.start).step.rotation)
+        > SMALLEST_SHIFT
     )
 
 
@@ -96,6 +108,8 @@ cdef inline void update(Judge* judge, Signals* signals, bint votes_gesture, floa
     if state != judge.state:
         judge.earlier_strokes = 0
         begin_event(judge, signals, state, head_only, real_start(judge, signals, state, head_only))
+    elif state == HW_HEAD_GAZE and begins_another_shift(judge, signals):
+        begin_event(judge, signals, state, False, signals.strokes.start)
     elif state == HW_HEAD_GESTURE:
         shape.add(&judge.gesture, now, ago(signals, 0).path)
         if shape.has_changed_axis(&judge.gesture):

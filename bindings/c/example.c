@@ -2,7 +2,7 @@
  *
  *     example [MODEL.hwm] < samples.csv
  *
- * A row is time,head_qx,head_qy,head_qz,head_qw,gaze_x,gaze_y,gaze_z[,gaze_time]. Empty gaze cells are a lost eye.
+ * The input is headwise's own CSV, with its columns in their usual order.
  */
 #include <math.h>
 #include <stdio.h>
@@ -10,6 +10,8 @@
 #include <string.h>
 
 #include "headwise.h"
+
+enum { COLUMNS = 12 }; /* time, rotation, position, gaze and its time */
 
 static const char *const STATES[] = {"still", "head_gaze", "head_gesture", "unknown"};
 
@@ -33,6 +35,14 @@ static uint8_t *read_file(const char *path, uint32_t *size) {
     *size = bytes ? (uint32_t)fread(bytes, 1, *size, file) : *size;
     fclose(file);
     return bytes;
+}
+
+/* Where a name is among the first columns of the header, or else 0, which is the time's place. */
+static int column(const char *header, const char *name) {
+    const char *found = strstr(header, name);
+    int commas = 0;
+    for (; found && header < found; header++) commas += *header == ',';
+    return commas + (strcmp(name, "gaze_time") ? 2 : 0) < COLUMNS ? commas : 0;
 }
 
 static void read_cells(const char *line, double *cells, int count) {
@@ -60,14 +70,18 @@ int main(int argc, char **argv) {
     hw_classifier *classifier = malloc(hw_classifier_size());
     check(hw_classifier_init(classifier, hw_classifier_size(), model, model_size));
 
-    char line[1024];
+    char line[4096] = "";
+    if (!fgets(line, sizeof line, stdin) || !strstr(line, "time,head_qx,head_qy,head_qz,head_qw")) {
+        fprintf(stderr, "example: the input must be headwise's own CSV, header and all\n");
+        exit(1);
+    }
+    const int position = column(line, "head_x"), gaze = column(line, "gaze_x"), gaze_time = column(line, "gaze_time");
     while (fgets(line, sizeof line, stdin)) {
-        double row[9];
+        double row[COLUMNS];
         hw_sample sample;
-        read_cells(line, row, 9);
-        if (isnan(row[0])) continue; /* the header */
-        check(hw_classifier_push_head(classifier, row[0], &row[1], NULL));
-        check(hw_classifier_push_eye(classifier, isnan(row[8]) ? row[0] : row[8], &row[5]));
+        read_cells(line, row, COLUMNS);
+        check(hw_classifier_push_head(classifier, row[0], &row[1], position ? &row[position] : NULL));
+        check(hw_classifier_push_eye(classifier, row[gaze_time], gaze ? &row[gaze] : NULL));
         check(hw_classifier_read(classifier, &sample));
         printf("sample %.17g %s %.9g %.9g\n", row[0], STATES[sample.state], sample.p_gesture, sample.speed);
         print_events(classifier);

@@ -9,7 +9,7 @@ from pathlib import Path
 import headwise
 import numpy as np
 import pytest
-from headwise import Model, features
+from headwise import Model, features, outputs
 from headwise.model import SHIPPED
 from headwise.simulation import natural
 
@@ -33,9 +33,7 @@ def built(tmp_path_factory, program):
 
 
 def as_text(recording):
-    eye_time = recording.time if recording.gaze_time is None else recording.gaze_time
-    rows = np.column_stack([recording.time, recording.head, recording.gaze, eye_time]).tolist()
-    return "".join(",".join("" if value != value else repr(value) for value in row) + "\n" for row in rows)
+    return outputs.recording_frame(recording).fill_nan(None).write_csv()
 
 
 def assert_same_bits_as_python(recording, *command):
@@ -62,7 +60,9 @@ def test_c_and_python_give_the_same_bits(built, model):
 
 
 def test_c_and_python_give_the_same_bits_on_a_real_log(built, data):
-    assert_same_bits_as_python(headwise.read(data / "logs/vive/TESTNA01_360VR_Fist3.csv"), built / "example")
+    recording = headwise.read(data / "logs/vive/TESTNA01_360VR_Fist3.csv")  # with positions and the eye's own clock
+    recording.origin = 0.0
+    assert_same_bits_as_python(recording, built / "example")
 
 
 def test_the_example_is_clean_under_valgrind_and_allocates_nothing_per_sample(built, program):

@@ -50,3 +50,18 @@ def test_the_shipped_recipe_runs_and_leaves_out_frozen_eyes(data, monkeypatch):
     model = fitting.fit(corpus.compose(public, np.random.default_rng(seed)) for seed in range(60))
     states = headwise.classify(headwise.read(data / "scored/slow_sweeps/p2.csv.gz"), model=model).samples["state"]
     assert (states == "head_gesture").mean() > 0.7
+
+
+def test_starting_in_the_middle_of_a_gaze_shift_seldom_makes_a_gesture(data):
+    """As with a file for each trial. A model that had not been taught this was wrong in three of ten."""
+    false = []
+    for path in sorted(data.glob("scored/gaze_shifts/*")):
+        recording = loading.load(path).recording
+        for start in range(600, len(recording) - 800, 420):
+            false.append("head_gesture" in headwise.classify(recording[start : start + 300]).samples["state"])
+    assert np.mean(false) < 0.02
+
+
+def test_someone_who_never_stops_moving_makes_many_events(data):
+    events = headwise.classify(headwise.read(data / "scored/walk_and_look/user109_room.csv.gz")).events
+    assert 0.3 < events["duration"].median() < 2

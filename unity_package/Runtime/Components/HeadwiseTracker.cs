@@ -130,7 +130,7 @@ namespace Headwise
             {
                 work(this);
             }
-            catch (HeadwiseException error)
+            catch (Exception error) when (error is HeadwiseException || source == null) // or it never started
             {
                 Debug.LogError("Headwise is off: " + error.Message, this);
                 enabled = false;

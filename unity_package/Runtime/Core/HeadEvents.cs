@@ -42,7 +42,7 @@ namespace Headwise
         public event RowHandler Settled;
 
         readonly Action<Exception> report;
-        double headGazeSince, headGazeToldAt = double.NaN;
+        double headGazeSince;
         bool toldHeadGaze;
         GestureShape toldShape;
         int toldStrokes;
@@ -59,7 +59,7 @@ namespace Headwise
             if (sample.State != before)
             {
                 headGazeSince = sample.Time;
-                toldHeadGaze = false;
+                if (sample.State == HeadState.HeadGaze) toldHeadGaze = false;
                 toldShape = default;
                 toldStrokes = 0;
                 if (before == HeadState.HeadGesture) Raise(HeadGestureEnded);
@@ -73,9 +73,11 @@ namespace Headwise
         public void Add(in HeadEvent finished)
         {
             // A brief one was over before the wait was. One that only led into a gesture is the gesture's start.
-            if (finished.State == HeadState.HeadGaze && !(headGazeToldAt >= finished.Onset)
-                && Latest.State == HeadState.Still)
+            if (finished.State == HeadState.HeadGaze && !toldHeadGaze && Latest.State == HeadState.Still)
+            {
+                toldHeadGaze = true;
                 Raise(HeadGaze);
+            }
             Raise(Classified, finished);
         }
 
@@ -103,7 +105,6 @@ namespace Headwise
         {
             if (toldHeadGaze || sample.Time - headGazeSince < HeadGazeWait || sample.GestureProbability >= 0.5) return;
             toldHeadGaze = true;
-            headGazeToldAt = sample.Time;
             Raise(HeadGaze);
         }
 

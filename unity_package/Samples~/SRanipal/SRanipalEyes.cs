@@ -45,7 +45,12 @@ namespace Headwise
         // GetGazeRay is never used: when the framework is down, it reports a valid gaze straight ahead.
         public void Read(double now, Quat head, List<EyeSample> samples)
         {
-            if (framework == null) framework = FindOrAddFramework();
+            if (framework == null)
+            {
+                // A scene load can restart the framework between two reads, and the new one knows no callback.
+                Unhook();
+                framework = FindOrAddFramework();
+            }
             bool working = Framework.Status == Framework.FrameworkStatus.WORKING;
             if (!working) Unhook();
             else if (registered == null) Hook(framework.EnableEyeVersion);

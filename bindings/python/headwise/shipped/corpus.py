@@ -20,7 +20,15 @@ def recordings(sources: Sources, count: int, seed: int) -> Iterator[Recording]:
     for viewing in sources.viewings:
         yield viewing.recording
     for number in range(count):
-        yield compose(sources, np.random.default_rng([seed, number]))
+        rng = np.random.default_rng([seed, number])
+        recording = compose(sources, rng)
+        yield interrupted(recording, rng) if number % 4 == 0 else recording
+
+
+def interrupted(recording: Recording, rng: np.random.Generator) -> Recording:
+    """With a gap every few seconds, after which the core has no history: as in a study with a file for each trial."""
+    gaps = np.cumsum(rng.uniform(size=len(recording)) < np.diff(recording.time, prepend=recording.time[0]) / 2.5)
+    return Recording(recording.time + gaps, recording.head, recording.gaze, columns=recording.columns)
 
 
 def compose(sources: Sources, rng: np.random.Generator) -> Recording:

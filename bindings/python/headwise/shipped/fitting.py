@@ -45,5 +45,7 @@ def _examples(recording: Recording) -> tuple[NDArray[np.float32], NDArray[np.boo
     # A gesture's start decides how it feels, so it counts for more; but not its first instants, which the eye has
     # yet to show. The moments after its end are neither class.
     emphasis = 1 + 2 * np.exp(-since_start / 0.4) - 2.5 * np.exp(-since_start / 0.1)
+    # With no history, the tail of a gaze shift looks just like a gesture, and is far the likelier.
+    emphasis *= np.minimum(steps.step / 125, 1) ** 2
     weights = np.where(gesture[rows], emphasis, since_end > 0.22)
     return steps.values[weights > 0], gesture[rows][weights > 0], weights[weights > 0]
