@@ -140,3 +140,37 @@ def test_repeats_are_not_counted_in_the_rate():
     head = unity_rotation(0, np.floor(time * 90 + 1e-6) / 9, 0).as_quat()
     found = inspect({"time": time} | named("head_q{}", head))
     assert (found.head.rate, found.head.repeated) == (pytest.approx(90, abs=0.2), pytest.approx(0.25, abs=0.01))
+
+
+def slanting(rise):
+    """Sweeps at a fixed point: mostly level, and in the last third at a slant, which counts as sideways too."""
+    time = np.arange(0, 30, 1 / 90)
+    yaw = 12 * np.sin(3 * time)
+    pitch = rise * yaw * (time > 20)
+    head = unity_rotation(pitch, yaw, 0)
+    return Recording(time, head.as_quat(), head.inv().apply(FORWARD), position=np.zeros((len(time), 3))), pitch, yaw
+
+
+def test_each_axis_is_judged_on_its_own():
+    made = slanting(0.7)[0]
+    assert "consistent" in str(inspect(own_columns(made)))
+    mirrored = inspect(own_columns(made) | {"gaze_y": -made.gaze[:, 1]})
+    assert "consistent" not in str(mirrored)
+    assert "right down forward" in mirrored.refusal
+    level = inspect(own_columns(slanting(0)[0]))
+    assert "left and right agree; up and down not checked" in str(level)
+    assert not level.refusal
+
+
+def test_a_pitch_that_counts_upwards_is_drafted_the_right_way_up():
+    made, pitch, yaw = slanting(0.7)
+    x, y, z = made.gaze.T
+    eye = {"eye_az": np.degrees(np.arctan2(x, z)), "eye_el": np.degrees(np.arcsin(y))}
+    found = inspect({"t": made.time, "yaw": yaw, "pitch": -pitch, "roll": 0 * yaw} | eye)
+    assert_same(found.reading.recording, made, position=False)
+
+
+def test_a_real_sweep_with_a_mirrored_vertical_is_stopped(data):
+    real = read(data / "scored/slow_sweeps/p1.csv.gz")
+    assert "consistent" in str(inspect(own_columns(real)))
+    assert "right down forward" in inspect(own_columns(real) | {"gaze_y": -real.gaze[:, 1]}).refusal

@@ -7,14 +7,17 @@ some other reading of the same numbers shows that they do.
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from headwise.reading import rotations
 from headwise.reading.layout import UNITY_AXES, Layout, plain
-from headwise.reading.source import Reading
 from headwise.recording import Floats, Recording
+
+if TYPE_CHECKING:
+    from headwise.reading.source import Reading
 
 SPAN = 0.16  # seconds over which a turn is measured: long beside repeated poses and rounding
 SPACING = 0.05
@@ -37,6 +40,7 @@ KNOWN_AXES = (
     "right down forward",
     "right forward up",
 )
+PITCH_UP = "right down forward"  # the axes on which Euler angles are pitch up, yaw right and roll right
 OPPOSITE = {"right": "left", "left": "right", "up": "down", "down": "up", "forward": "back", "back": "forward"}
 
 
@@ -56,7 +60,7 @@ class Fit:
 
     @property
     def convincing(self) -> bool:
-        """Whether gaze is held so often, both sideways and up and down, that no other reading could win."""
+        """Whether gaze is held so often, both sideways and up and down, that only a mirror could do better."""
         parts = [part for part in (self.held[self.sideways], self.held[~self.sideways]) if len(part) >= 10]
         return (
             self.eccentricity < FARTHEST
@@ -68,13 +72,15 @@ class Fit:
 
 @dataclass(frozen=True)
 class Agreement:
-    """`better` is a layout that the data prefers, `certain` if by far. `confirmed` means that it supports this one."""
+    """`better` is a layout that the data prefers, `certain` if by far. `confirmed` means that this one
+    holds gaze often, and `axes` whether it also beats its own mirror image: left to right, and top to bottom."""
 
     fit: Fit
     confirmed: bool = False
     better: Fit | None = None
     certain: bool = False
     frozen: bool = False
+    axes: tuple[bool, ...] = (False, False)
 
     def mistake(self) -> str:
         assert self.better
@@ -181,7 +187,7 @@ def _alternatives(layout: Layout) -> Iterator[Layout]:
     else:
         axes += [(it, it) for it in KNOWN_AXES]
     if head.form == "euler" and head.axes == UNITY_AXES:
-        axes = [it for it in axes if it[0] == UNITY_AXES]
+        axes = [it for it in axes if it[0] == UNITY_AXES] + [(PITCH_UP, gaze.axes)] * _pitch_is_open(layout)
     else:
         axes += [(it, gaze.axes) for it in KNOWN_AXES]
     orders = ("xyzw", "wxyz") if head.form == "quaternion" and len(head.columns) != 3 else (head.order,)
@@ -193,6 +199,28 @@ def _alternatives(layout: Layout) -> Iterator[Layout]:
     return iter(sorted((it for it in others if it != layout), key=lambda it: _cost(layout, it)))
 
 
+def _pitch_is_open(layout: Layout) -> bool:
+    """Whether the head has a pitch, which may count up or down, while the eye has an elevation or a y, which rise."""
+    assert layout.gaze
+    eye = "".join(layout.gaze.eyes[0].columns)
+    return layout.head.form == "euler" and "pitch" in plain(layout.head.columns[0]) and "pitch" not in plain(eye)
+
+
+def _mirrors(layout: Layout) -> Iterator[Layout]:
+    """The layout with its gaze mirrored left to right, and top to bottom."""
+    assert layout.gaze
+    for axis in (("left", "right"), ("up", "down")):
+        axes = " ".join(OPPOSITE[word] if word in axis else word for word in layout.gaze.axes.split())
+        yield replace(layout, gaze=replace(layout.gaze, axes=axes))
+
+
+def _slips(layout: Layout) -> Iterator[Layout]:
+    """The commonest mistakes that are not mirrors."""
+    assert layout.gaze
+    yield replace(layout, gaze=replace(layout.gaze, frame="head" if layout.gaze.frame == "world" else "world"))
+    yield replace(layout, head=replace(layout.head, order="xyzw" if layout.head.order == "wxyz" else "wxyz"))
+
+
 def _cost(old: Layout, new: Layout) -> float:
     """How far-fetched a mistake is."""
     assert old.gaze and new.gaze
@@ -201,6 +229,8 @@ def _cost(old: Layout, new: Layout) -> float:
     if new.gaze.axes != old.gaze.axes:
         cost += 1 if _in_3d(new.gaze.axes) in KNOWN_AXES else 1.5
         cost += 0.2 * ("back" in new.gaze.axes and not shared)  # such a gaze comes with a head on the same axes
+    if new.head.axes == PITCH_UP != old.head.axes and not shared and _pitch_is_open(old):
+        return cost + 0.99  # it fits exactly as well as a mirrored gaze, and is the likelier
     return cost + (new.head.axes != old.head.axes) * (0.1 if shared and new.gaze.axes != old.gaze.axes else 1.2)
 
 
@@ -235,8 +265,18 @@ def _beats(other: Fit, fit: Fit, doubt: float) -> bool:
     return bool(gained > doubt * (lost + 2) and gained > 0.015 * doubt * len(fit.held))
 
 
-def judge(recording: Recording, layout: Layout) -> Agreement | None:
-    """Weigh a layout against its likely mistakes; None for a recording with no gaze."""
+def _rules_out(fit: Fit, mirror: Fit) -> bool:
+    assert fit.layout.gaze
+    if fit.layout.gaze.frame == "world":  # a hold is a hold in any mirror, but the eye strays from the head
+        return mirror.eccentricity > 1.2 * fit.eccentricity
+    return _beats(fit, mirror, SUSPECT)
+
+
+def judge(recording: Recording, layout: Layout, *, quick: bool = False) -> Agreement | None:
+    """Weigh a layout against its likely mistakes; None for a recording with no gaze.
+
+    If `quick`, rare mistakes are tried only once a common one fits better, or the eye is far from straight ahead.
+    """
     if recording.gaze is None or layout.gaze is None:
         return None
     with np.errstate(all="ignore"):
@@ -245,7 +285,12 @@ def judge(recording: Recording, layout: Layout) -> Agreement | None:
         if fit.eccentricity > FARTHEST and moments.frozen("world") and fit.share > 0.5:
             return Agreement(fit, frozen=True)
         stuck = fit.eccentricity < FARTHEST and moments.frozen("head")
-        if moments.count >= 5 and not fit.convincing and not stuck:
+        mirrors = [moments.fit(it) for it in _mirrors(layout)]
+        suspect = any(_beats(it, fit, SUSPECT) for it in mirrors)
+        if not (suspect or fit.convincing):
+            slips = map(moments.fit, _slips(layout))
+            suspect = not quick or fit.eccentricity > FARTHEST or any(_beats(it, fit, SUSPECT) for it in slips)
+        if moments.count >= 5 and suspect and not stuck:
             for other in map(moments.fit, _alternatives(layout)):
                 cost = _cost(layout, other.layout)
                 margin = 1.5 * max(cost - _cost(layout, best.layout) + 1, 1)
@@ -253,7 +298,7 @@ def judge(recording: Recording, layout: Layout) -> Agreement | None:
                     best = other
     confirmed = fit.held.sum() >= 10 and fit.share > 0.1 and fit.eccentricity < FARTHEST
     if best is fit:
-        return Agreement(fit, bool(confirmed))
+        return Agreement(fit, bool(confirmed), axes=tuple(_rules_out(fit, it) for it in mirrors))
     return Agreement(fit, better=best, certain=_beats(best, fit, CERTAIN * _cost(layout, best.layout)))
 
 
@@ -264,7 +309,7 @@ def uprightness(head: Floats) -> float:
     return float(height[np.isfinite(height)].sum() / max(np.isfinite(height).sum(), 1))
 
 
-def settle(read: Callable[[Layout], Reading], layout: Layout) -> Reading:
+def settle(read: Callable[[Layout], "Reading"], layout: Layout) -> "Reading":
     """Read by a guessed layout, and again if the data shows its quaternion order, signs or frame to be wrong."""
     reading, head = read(layout), layout.head
     if head.form == "quaternion" and len(head.columns) != 3 and not plain(head.columns[-1]).endswith("w"):

@@ -101,8 +101,12 @@ class Inspection:
         if judged.better:
             return "contradicted by the data" if judged.certain else "doubtful"
         held = f"gaze is held in {judged.fit.share:.0%} of {len(judged.fit.held)} moments when the head turns"
-        if judged.confirmed:
+        if judged.confirmed and all(judged.axes):
             return f"consistent: {held}"
+        if judged.confirmed and judged.axes[0]:
+            return f"left and right agree; up and down not checked, which takes nods at a fixed point: {held}"
+        if judged.confirmed and judged.axes[1]:
+            return f"up and down agree; left and right not checked, which takes shakes at a fixed point: {held}"
         if judged.frozen or not len(judged.fit.held):
             return "not checked: it takes head turns with the eye tracked"
         return f"not contradicted, on little evidence: {held}"
