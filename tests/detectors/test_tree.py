@@ -100,3 +100,13 @@ def test_unsound_trees_with_good_checksums_are_refused(fitted):
     for unsound in (looping, FittedTree(tree.forest, {**tree.settings, "smoothing_window": 50})):
         with pytest.raises(HeadwiseError, match="damaged"):
             Detector("tree", model=unsound.to_bytes())
+
+
+def test_a_tree_for_several_conditions_keeps_the_quick_movements(tmp_path, run):
+    run("simulate", "disks", "-o", tmp_path / "study", "--participants", 2, "--trials", 24)
+    status, shown, _ = run("fit", tmp_path / "study", "--method", "tree", "--save-tree", tmp_path / "lab.tree")
+    scores = analysis.score(Study.read(tmp_path / "study"), {"tree": {"model": tmp_path / "lab.tree"}}).agreement
+    kappa = scores.filter(condition="instant", method="tree")["kappa"].item()
+    assert status == 0
+    assert kappa > 0.75
+    assert f"{kappa:.3f}" in shown.partition("The saved tree")[2]

@@ -70,6 +70,15 @@ def flatten(fitted: Any) -> Forest:
     return Forest.from_trees([Tree(left, right, inputs, above, np.zeros(len(left), int), moving)])
 
 
+def _shortest_movement(blocks: Sequence[Block]) -> float:
+    """Half the raters' mean length, in the briskest condition: a mean that took in pursuits would drop quick turns."""
+    lengths: dict[str, list[float]] = {}
+    for block in blocks:
+        for rating in block.raters.values():
+            lengths.setdefault(block.condition, []).extend(np.diff(rating.movements).ravel())
+    return min((min(float(np.mean(it)) / 2, 10) for it in lengths.values() if it), default=0)
+
+
 class Examples:
     """The rated steps of some blocks, once for each rater. A fold is a run of time, since neighbours are alike."""
 
@@ -89,9 +98,7 @@ class Examples:
         self.inputs, self.moving = np.vstack(inputs).astype(np.float32), np.concatenate(moving)
         self._steps = max(passed, 1)
         self.folds = np.concatenate(places) * FOLDS // self._steps
-        lengths = np.vstack([NOTHING, *(it.movements for block in blocks for it in block.raters.values())])
-        shortest = min(float(np.diff(lengths).mean()) / 2, 10) if len(lengths) else 0
-        self.settings = settings_of("tree", **{"min_duration": shortest, **settings})
+        self.settings = settings_of("tree", **{"min_duration": _shortest_movement(blocks), **settings})
 
     def fit(self, held_out: int | None = None, **options: Any) -> tuple[FittedTree, int]:
         """Returns the tree, and how many of the held-out fold's steps it gets right."""

@@ -68,5 +68,11 @@ def run(options: argparse.Namespace) -> int:
     if options.save_tree:
         tree = analysis.fit_tree(study, **methods.get("tree", {}))
         tree.save(options.save_tree)
+        saved = methods.get("tree", {}) | {"model": tree.to_bytes()}
+        scores = analysis.score(study, {"tree": saved}, min_overlap=options.min_overlap).agreement
+        _tables.show(
+            "The saved tree: one for all participants and conditions, so its kappa is not held out",
+            scores.filter(method="tree").select("condition", _tables.cell("kappa", 3), _tables.cell("f1", 3)),
+        )
         print(_files.printable(f"Wrote {options.save_tree}: five-fold accuracy {tree.accuracy:.1%}"), file=sys.stderr)
     return 0
