@@ -36,7 +36,8 @@ cdef inline double fit_axis(
     """Returns the reciprocal of the axis's radius."""
     cdef double count = method.baseline.count, mean = ratio(total, count)
     # Until there is a baseline, the noisiest that would count as quiet stands in.
-    cdef double variance = squares / count - mean * mean if count else settings[HW_QUIET_SPEED] ** 2 / 3
+    cdef double quiet = settings[HW_QUIET_SPEED]
+    cdef double variance = squares / count - mean * mean if count else quiet * quiet / 3
     cdef double given_mean = settings[HW_MEAN_X + axis], given_deviation = settings[HW_DEVIATION_X + axis]
     cdef double deviation = given_deviation if finite(given_deviation) else sqrt(max(variance, 0.0))
     method.mean[axis] = given_mean if finite(given_mean) else mean
