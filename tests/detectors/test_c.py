@@ -35,3 +35,14 @@ def test_c_survives_misuse_and_gives_the_same_bits_as_python(tmp_path):
     expected = pl.concat(detect(recording, method) for method in METHODS)
     found = [tuple(map(float, line.split())) for line in printed.splitlines()]
     assert found == expected.select("source_time", "amplitude", "peak_velocity", "direction").rows()
+
+
+def test_unoptimised_the_core_takes_only_sqrt_and_fabs_from_libm(tmp_path):
+    library = tmp_path / "libheadwise.so"
+    # Without an optimiser, it falls to the linker to drop Cython's unused Python code.
+    flags = ["CFLAGS=-O0 -ffunction-sections -fdata-sections", "LDFLAGS=-lm -Wl,--gc-sections"]
+    settings = [f"OUT={tmp_path}", f"PYTHON={sys.executable}", *flags]
+    subprocess.run(["make", "-s", "-C", BINDINGS, *settings, library], check=True)
+    listed = subprocess.run(["nm", "-Du", library], check=True, capture_output=True, text=True).stdout
+    needed = {line.split()[1].partition("@")[0] for line in listed.splitlines() if line.split()[0] == "U"}
+    assert needed <= {"sqrt", "sqrtf", "fabs", "fabsf", "memset", "memcpy", "memmove", "__stack_chk_fail"}

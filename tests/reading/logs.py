@@ -40,6 +40,13 @@ def person(seconds=12.0, rate=90.0, facing=50.0, time=None, lag=0.0):
     return Recording(time, head_at(time).as_quat(), head_at(seen).inv().apply(world), position=position)
 
 
+def tracked(recording):
+    """With a tracker's noise, without which the classifier takes gaze to be frozen."""
+    noisy = recording[:]
+    noisy.gaze = recording.gaze + np.random.default_rng(0).normal(0, 1e-3, recording.gaze.shape)
+    return noisy
+
+
 def world_gaze(recording):
     return Rotation.from_quat(recording.head).apply(recording.gaze)
 

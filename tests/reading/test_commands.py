@@ -14,7 +14,7 @@ from headwise import Recording, batch, classify, outputs
 from headwise.reading import read
 from hypothesis import given
 from hypothesis import strategies as st
-from reading.logs import own_columns, person, save, sranipal_columns
+from reading.logs import own_columns, person, save, sranipal_columns, tracked
 
 
 def rows(path, separator=","):
@@ -83,7 +83,8 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [(it.name, it.read_text()) for it in tmp_path.iterdir()] == [("a.txt", "old")]
 
 
-def test_a_folder_with_a_bad_file_and_clashing_names(tmp_path, own, command):
+def test_a_folder_with_a_bad_file_and_clashing_names(tmp_path, truth, command):
+    own = save(tmp_path / "session.csv", own_columns(tracked(truth)))
     for name in ("p1/take.csv", "p2/take.csv", "p2/take.txt"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(own, tmp_path / name)

@@ -16,6 +16,7 @@ from reading.logs import (
     person,
     save,
     save_xdf,
+    tracked,
     unity_euler,
     unity_rotation,
 )
@@ -162,7 +163,8 @@ def test_uneven_steps_stamped_as_dates(tmp_path):
     assert (found["onset"] + time[0]).to_list() == [pytest.approx(2, abs=0.05)]
 
 
-def test_identical_poses_warn_and_the_batch_carries_on(tmp_path, own, command):
+def test_identical_poses_warn_and_the_batch_carries_on(tmp_path, truth, command):
+    own = save(tmp_path / "session.csv", own_columns(tracked(truth)))
     frozen = person(10)
     frozen.head[:] = frozen.head[0]
     path = save(tmp_path / "frozen.csv", own_columns(frozen))

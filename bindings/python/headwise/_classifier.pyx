@@ -1,5 +1,7 @@
 """The classifier's C interface, for Python. `classification.py` is its public face."""
 
+import warnings
+
 import numpy as np
 
 from headwise.errors import HeadwiseError
@@ -9,7 +11,7 @@ from libc.math cimport NAN
 from libc.string cimport memcpy, memset
 
 from core.abi_types cimport HW_STILL, HW_UNKNOWN
-from core.head_clock cimport LARGEST_SETBACK
+from core.head_clock cimport LARGEST_SETBACK, LONGEST_GAP
 from core.signals cimport Signals, ago
 
 include "core/classifier_abi.pyx"
@@ -124,7 +126,13 @@ cdef void paint(const hw_event* event, const double* time, Py_ssize_t row, uint8
             later = time[i]
 
 
+cdef enum:
+    TELLING_GAPS = 30  # so many in a row are a wrong unit, not pauses
+
+
 cdef class Core:
+    cdef double last_time
+    cdef int gaps
     cdef hw_classifier* block
     cdef bytes model
     cdef bint busy
@@ -155,6 +163,15 @@ cdef class Core:
             if aligned != NULL:
                 paint(&event, time, row, aligned)
 
+    cdef int watch_time(self, double time) except -1:
+        """Warns, once, if every pose comes after a gap, since the state would be `still` for ever."""
+        if self.gaps < TELLING_GAPS and time > self.last_time:
+            self.gaps = self.gaps + 1 if time - self.last_time > LONGEST_GAP else 0
+            if self.gaps == TELLING_GAPS:
+                warnings.warn("poses are too far apart to show movement. Is their time in seconds?", RuntimeWarning)
+        self.last_time = time
+        return 0
+
     def _load(self, bytes model not None):
         self.idle()
         check(hw_classifier_init(self.block, hw_classifier_size(), model, min(len(model), 0xffffffff)))
@@ -172,6 +189,7 @@ cdef class Core:
         numbers(rotation, xyzw, 4, "rotation")
         classifier.push_head(self.idle(), time, xyzw, place)
         self.collect(NULL, 0, NULL)
+        self.watch_time(time)
 
     def push_eye(self, double time, direction):
         """Add an eye sample: a direction in the head's frame, or None if the eye is lost."""
@@ -193,6 +211,7 @@ cdef class Core:
         classifier.push_head(c, time, xyzw, place)
         classifier.push_eye(c, eye_time, sight)
         self.collect(NULL, 0, NULL)
+        self.watch_time(time)
         return state_names[classifier.live_state(c)]
 
     def finish(self):
@@ -250,6 +269,8 @@ cdef class Core:
                     aligned[count - 1] = out[count - 1].state
                 self.collect(&times[0], count - 1, &aligned[0])
         self.busy = False
+        for row in range(0 if finish else min(count, 2 * TELLING_GAPS)):
+            self.watch_time(times[row])
         return samples, states
 
     def _extract(self, recording, int every, bint moving_only):

@@ -22,6 +22,7 @@ from headwise.reading.merging import SETBACK
 from headwise.recording import Recording
 
 ENDINGS = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet", ".xdf", ".xdfz", ".xdf.gz")
+OTHER_FILES = (".html", ".htm", ".pdf", ".xlsx", ".xls", ".json")
 # How our own outputs begin, so that a second run on a folder does not take them for recordings.
 OUTPUT_HEADERS: tuple[bytes, ...] = (b"onset\tduration", b"onset,duration", b"time,state,", b"file\tseconds\t")
 OUTPUT_HEADERS += (b"condition\tmethod\t", b"condition\tfirst\t", b"file\tparticipant\t")
@@ -34,6 +35,7 @@ class Findings:
     events: pl.DataFrame
     settings: Mapping[str, Any]
     samples: pl.DataFrame | None = None
+    warnings: Sequence[str] = ()
 
 
 Analysis = Callable[[Recording], Findings]
@@ -124,7 +126,7 @@ def plan(
     """A job for each recording among `paths`, with its outputs in the folders given. `reading` is passed to `Job`."""
     files = find(paths)
     for folder in filter(None, (events, samples, reports)):
-        if not Path(folder).is_dir() and (Path(folder).exists() or str(folder).endswith((*ENDINGS, ".html"))):
+        if not Path(folder).is_dir() and (Path(folder).exists() or str(folder).endswith((*ENDINGS, *OTHER_FILES))):
             raise HeadwiseError(f"with several recordings, outputs go to a folder, and {folder} names a file")
 
     def inside(folder: StrPath | None, name: str) -> Path | None:
@@ -153,8 +155,44 @@ def check(jobs: Sequence[Job], inputs: Iterable[StrPath | None] = (), targets: I
         if is_recording(Path(path), layouts):
             raise HeadwiseError(f"{path} is a recording. Choose another name for the output")
     for job in jobs:
+        outputs.check_endings(tables=[job.events, job.samples], pages=[job.report])
         if job.events:
             outputs.check_sidecar(job.events)
+
+
+def check_method(jobs: Iterable[Job], method: str) -> None:
+    """Refuse to replace events that another method found, since its files get the same names."""
+    for events in (job.events for job in jobs if job.events and job.events.is_file()):
+        outputs.check_sidecar(events)
+        if (earlier := outputs.read_settings(events).get("method", method)) != method:
+            raise HeadwiseError(
+                f"{events} holds the events of {earlier}, and those of {method} would replace them. "
+                "Choose another folder for the output, or remove the earlier results"
+            )
+
+
+def earlier_summary(path: Path, jobs: Sequence[Job]) -> pl.DataFrame:
+    """The rows of a saved summary that these jobs will not renew, as text."""
+    if not path.is_file():
+        return pl.DataFrame()
+    if not path.read_bytes().startswith(b"file\tseconds\t"):
+        raise HeadwiseError(f"{path} is not a summary of ours, and would be replaced. Choose another folder")
+    try:
+        rows = pl.read_csv(path.read_bytes(), separator="\t", infer_schema=False, null_values="n/a")
+    except pl.exceptions.PolarsError:
+        raise HeadwiseError(f"{path} is damaged. Remove it, or choose another folder") from None
+    renewed = {job.source.resolve() for job in jobs}
+    kept = [Path(outputs.restore(name or "")).resolve() not in renewed for name in rows["file"]]
+    return rows.filter(pl.Series(kept, dtype=pl.Boolean))
+
+
+def write_summary(path: Path, summary: pl.DataFrame, earlier: pl.DataFrame) -> None:
+    if len(earlier):
+        earlier = earlier.with_columns(pl.all().map_elements(outputs.restore, pl.String))
+        summary = pl.concat([earlier, summary.cast(pl.String)], how="diagonal")
+        last = ["skipped_rows", "status", "message"]
+        summary = summary.select(pl.exclude(last), *last)
+    outputs.write_table(path, summary)
 
 
 def annotate(events: pl.DataFrame, recording: Recording) -> pl.DataFrame:
@@ -192,6 +230,7 @@ def process(job: Job, analyse: Analysis) -> Outcome:
     timing = quality.check(reading, gaze=job.gaze, strict=job.strict)
     recording = reading.recording
     findings = analyse(recording)
+    reading.warnings += findings.warnings
     findings.events = annotate(findings.events, recording)
     if job.events:
         source = {"source": job.source.name, "layout": Path(reading.layout.name).name, "skipped_rows": reading.skipped}

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from headwise import checks, features
 from headwise._classifier import SHAPES, STATES, Core
 from headwise.errors import HeadwiseError
 from headwise.model import Model
+from headwise.reading import ReadingWarning
 from headwise.recording import Recording
 
 if TYPE_CHECKING:
@@ -56,11 +59,12 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True)
 class Classification:
-    """A row for each movement, a row for each input row, and the settings that made them."""
+    """A row for each movement, a row for each input row, the settings that made them, and any doubts about them."""
 
     events: pl.DataFrame
     samples: pl.DataFrame
     settings: dict[str, Any]
+    warnings: list[str] = field(default_factory=list)
 
 
 class Classifier(Core):
@@ -88,6 +92,7 @@ class Classifier(Core):
         if method not in METHODS:
             raise HeadwiseError(f"method must be {' or '.join(METHODS)}, not {method!r}")
         self.settings: dict[str, Any] = {"method": method, "eye_lag": eye_lag, "head_only": head_only}
+        self._needs_position = False
         if method == "bimodal":
             if model is not None:
                 raise HeadwiseError("the bimodal method is a set of rules, and takes no model")
@@ -99,7 +104,9 @@ class Classifier(Core):
             name = "shipped" if model is None else "custom" if isinstance(model, Model) else str(model)
             self.settings |= {"model": name, "sensitivity": sensitivity}
             if model is not None:
-                self._load((model if isinstance(model, Model) else Model.load(model)).to_bytes())
+                model = model if isinstance(model, Model) else Model.load(model)
+                self._load(model.to_bytes())
+                self._needs_position = features.need_position(model.features)
         self._set(_METHOD, METHODS.index(method))
         self._set(_HEAD_ONLY, bool(head_only))
         self._configure(_SENSITIVITY, sensitivity, "sensitivity must be from 0 to 1")
@@ -133,19 +140,44 @@ def classify(
     eye_lag: float | None = None,
     head_only: bool = False,
     bimodal: BimodalRules | None = None,
+    check: bool = True,
 ) -> Classification:
-    """Find a recording's head movements and classify each. The options are those of `Classifier`."""
+    """Find a recording's head movements and classify each. The other options are those of `Classifier`.
+
+    Args:
+        check: Whether to stop at a gaze whose clock, sign or frame is clearly wrong, and to warn of lesser doubts.
+    """
     if not isinstance(recording, Recording):
         raise HeadwiseError(f"classify takes a Recording, as headwise.read returns, not {type(recording).__name__}")
     classifier = Classifier(
         method=method, model=model, sensitivity=sensitivity, eye_lag=eye_lag, head_only=head_only, bimodal=bimodal
     )
+    checks.check_time(recording)
+    doubts = checks.check_gaze(recording) if check else []
     samples, aligned = classifier._push_rows(recording, True)
+    events = classifier._events()
+    if classifier._needs_position and (recording.position is None or np.isnan(recording.position).all()):
+        doubts.append("the model uses the head's position, which is missing, so its answers may be wrong")
+    if _gaze_went_unused(recording, events):
+        doubts.append(
+            "there is gaze, but nearly all movement is unknown. Is the eye lost, frozen, noise-free or mistimed?"
+        )
+    for doubt in doubts if check else ():
+        warnings.warn(f"{recording.name}: {doubt}", ReadingWarning, stacklevel=2)
     return Classification(
-        _event_table(classifier._events(), recording.start, recording.origin),
+        _event_table(events, recording.start, recording.origin),
         _sample_table(recording, samples).insert_column(3, _names("state_aligned", STATES, aligned)),
         classifier.settings,
+        doubts,
     )
+
+
+def _gaze_went_unused(recording: Recording, events: NDArray[np.void]) -> bool:
+    lengths = events["offset"] - events["onset"]
+    unknown = lengths[(events["state"] == STATES.index("unknown")) | (events["head_only"] != 0)].sum()
+    if recording.gaze is None or unknown <= max(0.9 * lengths.sum(), 1):
+        return False
+    return bool(np.isfinite(recording.gaze).any())
 
 
 def _names(column: str, names: Sequence[str | None], codes: NDArray[Any]) -> pl.Series:

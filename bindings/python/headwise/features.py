@@ -1,5 +1,7 @@
 """The core's features, by name. `head.rayleigh@1024` is the head's Rayleigh value 1024 ms earlier."""
 
+from collections.abc import Iterable
+
 from headwise._classifier import FIRST_PAPER_CODE, feature_codes
 from headwise.errors import HeadwiseError
 
@@ -18,6 +20,10 @@ def encode(feature: str) -> tuple[int, int]:
     if lag and not (lag.isdecimal() and int(lag) % STEP_MS == 0 and int(lag) < 2**16):
         raise HeadwiseError(f"the lag of {feature!r} must be a multiple of {STEP_MS} ms")
     return CODES[name], int(lag or 0) // STEP_MS
+
+
+def need_position(names: Iterable[str]) -> bool:
+    return any(name.startswith(("sway.", "walk.")) for name in names)
 
 
 def decode(code: int, lag: int) -> str:

@@ -23,6 +23,8 @@ SIDECAR_VERSION = 1
 # What a spreadsheet would run as a formula, less plain numbers. An apostrophe in front keeps it text.
 FORMULA = r"^'*\s*[=+\-@]|^'*[\t\r]"
 NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+TABLE_ENDINGS = (".tsv", ".csv", ".txt", ".tsv.gz", ".csv.gz", ".txt.gz", ".parquet")
+PAGE_ENDINGS = (".html", ".htm")
 
 EVENT_COLUMNS = {
     "onset": ("Start, from the recording's first sample", "s"),
@@ -42,6 +44,7 @@ EVENT_COLUMNS = {
 @contextmanager
 def atomic(path: StrPath) -> Iterator[Path]:
     """Yields a temporary path to write to, which replaces `path` only if the block succeeds."""
+    _refuse_dash(path)
     if Path(path).is_dir():
         raise HeadwiseError(f"{path} is a folder, so a file cannot be written there")
     if _is_device(path):
@@ -82,9 +85,23 @@ def check_targets(targets: Iterable[StrPath | None], inputs: Iterable[StrPath | 
     """Refuse, before any work is done, outputs that would replace an input or each other."""
     taken = {_identity(path): "is also an input" for path in inputs if path}
     for target in filter(None, targets):
+        _refuse_dash(target)
         if (identity := _identity(target)) in taken:
             raise HeadwiseError(f"{target} {taken[identity]}. Choose another name for the output")
         taken[identity] = "would be written twice"
+
+
+def _refuse_dash(path: StrPath) -> None:
+    if Path(path).parts[:1] == ("-",):
+        raise HeadwiseError("- does not stand for standard output here. Name a file, such as /dev/stdout")
+
+
+def check_endings(*, tables: Iterable[StrPath | None] = (), pages: Iterable[StrPath | None] = ()) -> None:
+    """Refuse names that promise another format than the one that would be written."""
+    for paths, endings in ((tables, TABLE_ENDINGS), (pages, PAGE_ENDINGS)):
+        for path in map(Path, filter(None, paths)):
+            if path.suffix and not path.name.lower().endswith(endings) and not _is_device(path):
+                raise HeadwiseError(f"{path} cannot be written as {path.suffix}. End its name in {', '.join(endings)}")
 
 
 def sidecar_path(path: StrPath) -> Path:

@@ -15,7 +15,8 @@ class Recording:
     """Head poses and gaze, one row a sample, in seconds and metres on Unity's axes (x right, y up, z forward).
 
     Args:
-        time: When each head pose was taken. A repeated time means no new pose.
+        time: When each head pose was taken. A repeated time means no new pose. NumPy's dates and durations are
+            converted.
         head: Quaternions, x y z w.
         gaze: Directions in the head's frame, NaN where the eye was lost.
         position: Head positions.
@@ -37,6 +38,9 @@ class Recording:
         columns: Mapping[str, ArrayLike] | None = None,
         name: str = "recording",
     ) -> None:
+        if (first := _first_date(time)) is not None:
+            origin += first
+        time, gaze_time = _seconds(time, first), None if gaze_time is None else _seconds(gaze_time, first)
         self.time = _numbers("time", time, (np.size(time),))
         rows = len(self.time)
         self.head = _numbers("head", head, (rows, 4))
@@ -46,6 +50,7 @@ class Recording:
         self.origin = origin
         self.columns: dict[str, NDArray[Any]] = {key: np.asarray(values) for key, values in (columns or {}).items()}
         self.name = name
+        self.gaze_checked = False  # whether a reader has judged the eye's clock, signs and frame
         for key, values in self.columns.items():
             if values.shape != (rows,):
                 raise HeadwiseError(f"{key} must have one value for each of the {rows} rows, not shape {values.shape}")
@@ -54,7 +59,7 @@ class Recording:
         return len(self.time)
 
     def __getitem__(self, rows: slice | NDArray[Any]) -> "Recording":
-        return Recording(
+        part = Recording(
             self.time[rows],
             self.head[rows],
             None if self.gaze is None else self.gaze[rows],
@@ -64,6 +69,8 @@ class Recording:
             columns={key: values[rows] for key, values in self.columns.items()},
             name=self.name,
         )
+        part.gaze_checked = self.gaze_checked
+        return part
 
     def __repr__(self) -> str:
         return f"<Recording {self.name!r}: {len(self)} rows, {'no eye' if self.gaze is None else 'with gaze'}>"
@@ -72,6 +79,28 @@ class Recording:
     def start(self) -> float:
         """The first sample's time, from which onsets count."""
         return next((float(time) for time in self.time if np.isfinite(time)), 0.0)
+
+
+def _kind(values: Any) -> str:
+    """NumPy's letter for the type. pandas has one too for dates with a time zone, which NumPy takes for objects."""
+    try:
+        return str(getattr(getattr(values, "dtype", None), "kind", None) or np.asarray(values[:1]).dtype.kind)
+    except (TypeError, ValueError, KeyError):
+        return ""
+
+
+def _first_date(time: ArrayLike) -> int | None:
+    """In whole seconds since 1970; None unless these are dates."""
+    if _kind(time) != "M":
+        return None
+    dates = np.asarray(time, "datetime64[ns]")
+    return next((int(it.astype("datetime64[s]").astype(np.int64)) for it in dates.flat if not np.isnat(it)), 0)
+
+
+def _seconds(time: ArrayLike, first_date: int | None) -> ArrayLike:
+    if _kind(time) == "M":
+        time = np.asarray(time, "datetime64[ns]") - np.datetime64(first_date or 0, "s")
+    return np.asarray(time) / np.timedelta64(1, "s") if _kind(time) == "m" else time
 
 
 def _numbers(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:

@@ -48,12 +48,14 @@ def add_arguments(parser: argparse.ArgumentParser, *, samples: bool = False) -> 
     parser.add_argument("-j", "--jobs", type=int, default=-1, metavar="N", help="files at once (default: one a core)")
 
 
-def run(options: argparse.Namespace, analyse: "Analysis", *, gaze: bool = False, inputs: Iterable[Any] = ()) -> int:
+def run(
+    options: argparse.Namespace, analyse: "Analysis", method: str, *, gaze: bool = False, inputs: Iterable[Any] = ()
+) -> int:
     """Analyse the files that `options` name, and return the exit status.
 
-    `gaze` says whether the analysis uses the eye, and `inputs` are more files not to overwrite.
+    `method` is as in the sidecar, `gaze` says whether the eye is used, and `inputs` are more files not to overwrite.
     """
-    from headwise import batch, outputs
+    from headwise import batch
 
     paths = [path for name in options.files for path in expand(name)]
     samples = getattr(options, "samples", None)
@@ -62,6 +64,8 @@ def run(options: argparse.Namespace, analyse: "Analysis", *, gaze: bool = False,
     if len(paths) == 1 and not paths[0].is_dir():
         job = _single_job(paths[0], options.output, samples, options.report, reading)
         batch.check([job], inputs)
+        if options.output and job.events != Path(options.output):  # we chose its name
+            batch.check_method([job], method)
         _show(batch.process(job, analyse))
         return 0
     if options.eye:
@@ -69,11 +73,13 @@ def run(options: argparse.Namespace, analyse: "Analysis", *, gaze: bool = False,
     if not options.jobs:
         raise HeadwiseError("--jobs must be at least 1")
     jobs = batch.plan(paths, events=options.output, samples=samples, reports=options.report, **reading)
+    batch.check_method(jobs, method)
     summary_path = options.output and Path(options.output, "summary.tsv")
+    earlier = batch.earlier_summary(summary_path, jobs) if summary_path else None
     outcomes = batch.run(jobs, analyse, workers=options.jobs, progress=True, inputs=inputs, targets=[summary_path])
     summary = batch.summarise(outcomes)
-    if summary_path:
-        outputs.write_table(summary_path, summary)
+    if earlier is not None:
+        batch.write_summary(summary_path, summary, earlier)
     print(format_table(summary.drop("message"), [1] * summary.width))
     for outcome in outcomes:
         warn(outcome.job.source, outcome.warnings)

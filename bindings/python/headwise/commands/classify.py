@@ -20,7 +20,7 @@ def run(options: argparse.Namespace) -> int:
     Classifier(**settings)  # a bad option is reported once, and before any file is read
 
     def analyse(recording: Recording) -> Findings:
-        result = classify(recording, **settings)
-        return Findings(result.events, result.settings, result.samples)
+        result = classify(recording, check=False, **settings)  # the reader has checked, and warnings go with the file
+        return Findings(result.events, result.settings, result.samples, result.warnings)
 
-    return _files.run(options, analyse, gaze=True, inputs=[options.model])
+    return _files.run(options, analyse, options.method, gaze=True, inputs=[options.model])

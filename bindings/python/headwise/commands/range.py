@@ -21,6 +21,7 @@ def run(options: argparse.Namespace) -> int:
     files = batch.find(path for name in options.files for path in _files.expand(name))
     files = [file for file in files if not _is_our_table(file)]
     outputs.check_targets([options.output, options.report], files)
+    outputs.check_endings(tables=[options.output], pages=[options.report])
     table = range_test.by_participant(_range_tests(files))
     if options.output:
         outputs.write_table(options.output, table, decimals=4, tabs=True)

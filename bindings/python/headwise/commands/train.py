@@ -159,6 +159,7 @@ def _check_outputs(options: argparse.Namespace, files: list[Path]) -> None:
     targets = [options.output, options.report, options.scores]
     beside = [label for folder in {file.parent for file in files} for label in folder.glob("*_rater-*_events.*")]
     outputs.check_targets(targets, [*files, *beside, options.model, options.layout, SHIPPED])
+    outputs.check_endings(tables=[options.scores], pages=[options.report])
     for target in filter(None, targets):
         if Path(target).is_dir():
             raise HeadwiseError(f"{target} is a folder, so a file cannot be written there")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from headwise.checks import check_time
 from headwise.detection.events import events_frame
 from headwise.detection.runs import participants, trials
 from headwise.detection.settings import BASELINE, make_core, method_name, values_in_use
@@ -26,6 +27,7 @@ def detect(recording: Recording, method: str = "svt", **settings: Any) -> "pl.Da
     """
     if not isinstance(recording, Recording):
         raise HeadwiseError(f"detect needs a Recording, as headwise.read returns, not a {type(recording).__name__}")
+    check_time(recording)
     given = {name: value for name, value in settings.items() if value is not None}
     stretches = participants(recording)
     learnt: dict[str, dict[str, float]] = {name: {} for name, _ in stretches}

@@ -84,8 +84,9 @@ class Inspection:
         yield "left out", ", ".join(f"{count:,} {reason}" for reason, count in reading.skipped.items()) or "none"
         gaps = f"{timing.gaps:,} over {quality.GAP} s, the longest {timing.longest_gap:.2f} s"
         yield "gaps", gaps if timing.gaps else "none"
-        yield "head data", str(self.head)
-        yield "eye data", str(self.eye or "none")
+        between = "between gaps, " * (timing.gaps > 0)
+        yield "head data", f"{between}{self.head}"
+        yield "eye data", f"{between}{self.eye}" if self.eye else "none"
         if self.agreement:
             yield "sign and frame", self._verdict(self.agreement)
             lag = self.eye_lag
@@ -127,6 +128,8 @@ def inspect(source: Any, layout: Any = None, *, eye: Any = None, dejitter: bool 
         Signal.of(recording.head, recording.time),
         None if recording.gaze is None else Signal.of(recording.gaze, recording.time),
         judged,
-        float(classify(recording).samples["eye_lag"][-1]) if judged and judged.confirmed and not refusal else None,
+        float(classify(recording, check=False).samples["eye_lag"][-1])
+        if judged and judged.confirmed and not refusal
+        else None,
         refusal,
     )

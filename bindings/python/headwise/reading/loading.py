@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from headwise import checks
 from headwise.errors import HeadwiseError
 from headwise.reading import agreement, bids, limits
-from headwise.reading.layout import ANNOTATIONS, Layout, built_in
+from headwise.reading.layout import ANNOTATIONS, PER_SECOND, Layout, built_in
 from headwise.reading.source import Reading, Source
 from headwise.reading.table import FrameTable, Table
 from headwise.reading.text import TextTable
@@ -40,13 +41,32 @@ def load(
             unknown.select([], unknown.names[:1], rows=1)  # a broken table is the better explanation
             shown = ", ".join(name[:30] for name in unknown.names[:8]) + ", ..." * (len(unknown.names) > 8)
             files = f'"{table.name}"' + (f' --eye "{eye_table.name}"' if eye_table else "")
+            remedy = f"Draft one with: headwise inspect {files} --write-layout my.toml, then pass --layout my.toml"
+            if not all(isinstance(it, str | os.PathLike | None) for it in (source, eye)):
+                remedy = "Name them as in docs/reading.md, or pass a layout (docs/layouts.md)"
             raise HeadwiseError(
-                f"{unknown.name}: the columns ({shown}) fit no known layout{_nearest(unknown)}. "
-                f"Draft one with: headwise inspect {files} --write-layout my.toml, then pass --layout my.toml"
+                f"{unknown.name}: the columns ({shown}) fit no known layout{_nearest(unknown)}. {remedy}"
             )
         ours = {name: name for name in ANNOTATIONS if table.has(name)}
         found = replace(found, columns=ours | found.columns | {name: name for name in keep})
+        if draft and not eye_table:
+            found = _with_eye_clock(opened, found)
         return agreement.settle(opened.read, found) if opened.guessed else opened.read(found)
+
+
+def _with_eye_clock(opened: Source, layout: Layout) -> Layout:
+    """The layout or, if its eye's timestamps fit the head's only in another unit or as their own clock, a draft."""
+    gaze = layout.gaze
+    if not (gaze and gaze.time) or gaze.time.own_clock:
+        return layout
+    units = [unit for unit in PER_SECOND if unit != "date"]
+    times = (replace(gaze.time, unit=unit, own_clock=own) for own in (False, True) for unit in units)
+    for tried in (layout, *(replace(layout, name="draft", gaze=replace(gaze, time=it)) for it in times)):
+        with suppress(HeadwiseError):  # if none can be read, the caller's reading says why
+            recording = opened.read(tried).recording
+            if checks.share_on_one_clock(recording) >= 0.5 and (tried is layout or recording.gaze_time is not None):
+                return tried
+    return layout
 
 
 @contextmanager

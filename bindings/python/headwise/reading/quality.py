@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from headwise import checks
 from headwise.errors import HeadwiseError
 from headwise.reading import agreement, limits, naming
 from headwise.reading.merging import SETBACK
@@ -12,7 +13,6 @@ from headwise.reading.source import Reading
 from headwise.recording import Floats
 
 GAP = 0.25  # seconds; the core starts afresh after a longer one
-FEWEST_TO_JUDGE = 10
 
 
 @dataclass(frozen=True)
@@ -82,14 +82,14 @@ def _check_rate(reading: Reading, timing: Timing) -> None:
     unit = f"{time.column} is read as {time.unit}; a layout can give another unit"
     if timing.untimed == len(recording):
         raise HeadwiseError(f"{recording.name}: no row has a time in {time.column}")
-    if len(recording) < FEWEST_TO_JUDGE:
+    if len(recording) < limits.FEWEST_TO_JUDGE:
         return
     if not timing.rate:
         raise HeadwiseError(f"{recording.name}: {time.column} never advances. A spreadsheet may have rounded it")
     if timing.rate < limits.LOWEST_RATE * 0.99:
         raise HeadwiseError(
-            f"{recording.name} is too sparse to find head movements in: about {timing.rate:.2g} samples a second, "
-            f"where {limits.LOWEST_RATE:g} are needed ({unit})"
+            f"{recording.name} is too sparse to find head movements in: a quarter or more of its samples are "
+            f"{1 / timing.rate:.2g} s or more apart, where {1 / limits.LOWEST_RATE:g} s is the most ({unit})"
         )
     if timing.rate > limits.HIGHEST_RATE:
         raise HeadwiseError(
@@ -100,7 +100,11 @@ def _check_rate(reading: Reading, timing: Timing) -> None:
 
 def _check_gaze(reading: Reading, timing: Timing, strict: bool) -> None:
     recording, warn = reading.recording, reading.warnings.append
+    remedy = f'Find its unit and clock with: headwise inspect "{recording.name}" --write-layout fixed.toml'
+    in_a_file = Path(recording.name).is_file()
+    reading.warnings += checks.check_clocks(recording, remedy if in_a_file else "A layout can give its unit and clock")
     judged = agreement.judge(recording, reading.layout)
+    recording.gaze_checked = True
     if recording.gaze is None or judged is None:
         warn("no gaze was found, so Head-Gaze cannot be told from Head Gesture. `headwise inspect` looks for it")
     elif _seen(recording.gaze) is None:

@@ -56,7 +56,10 @@ def open_xdf(path: Path, layout: Layout | None, dejitter: bool) -> Source:
 
 
 def _load(path: Path, dejitter: bool, warnings: list[str]) -> list[dict[str, Any]]:
-    pyxdf = require("pyxdf", "xdf")
+    try:
+        pyxdf = require("pyxdf", "xdf")
+    except HeadwiseError as error:
+        raise HeadwiseError(f"{path}: {error}") from None
     with _captured("pyxdf") as records:
         try:
             recorded: list[dict[str, Any]] = pyxdf.load_xdf(

@@ -7,6 +7,8 @@ import numpy as np
 from headwise.analysis.agreement import kappa_of, sample_counts
 from headwise.analysis.kinematics import STEP, main_sequence
 from headwise.analysis.spans import clock_resets, spans_of
+from headwise.reading.inspection import Signal
+from headwise.reading.quality import Timing
 from headwise.recording import Floats, Recording
 from headwise.report.style import Events, groups, title
 
@@ -66,10 +68,11 @@ def quality(recording: Recording, steps: Floats) -> str:
 
     intervals = np.diff(recording.time[np.isfinite(recording.time)])
     intervals = intervals[intervals > 0]
-    usual = intervals[intervals < 0.25] if (intervals < 0.25).any() else intervals
+    seconds = Timing.of(recording.time).seconds
     rows = [
         ["Rows", f"{len(recording):,}"],
-        ["Sampling rate", _number(1 / usual.mean() if len(usual) else None, ".1f", " Hz")],
+        ["Rows a second", _number((len(recording) - 1) / seconds if seconds else None, ".1f")],
+        ["New head poses a second", _number(Signal.of(recording.head, recording.time).rate, ".1f")],
         ["Longest interval", _number(1000 * intervals.max() if len(intervals) else None, ",.0f", " ms")],
         ["Repeated head poses", share((recording.head[1:] == recording.head[:-1]).all(axis=1))],
         ["Head lost", share(lost(recording.head))],

@@ -75,7 +75,9 @@ def _stretch(trained: Trained, chosen: stretch.Stretch) -> Figure:
     recording = chosen.take.recording
     offset = recording.start - chosen.take.start
     explained = trained.explain(recording, chosen.start - offset, chosen.stop - offset)
-    signals = classify(recording, model=trained.model).samples.with_columns(time=recording.time - chosen.take.start)
+    signals = classify(recording, model=trained.model, check=False).samples.with_columns(
+        time=recording.time - chosen.take.start
+    )
     asked = explained["usable"] & (explained["moving"] | (not trained.fit.recipe.moving_only))
     return charts.stretch(
         explained.with_columns(pl.col("time") + offset),

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from headwise.features import need_position
+from headwise.training.dataset import UNNAMED
 from headwise.training.evaluation import means
 from headwise.training.trained import Trained
 
@@ -64,13 +66,16 @@ def counted(count: int, noun: str) -> str:
 def outline(trained: Trained) -> str:
     dataset, model, recipe = trained.dataset, trained.model, trained.fit.recipe
     added = f" ({recipe.trees} of them new)" if recipe.base else ""
+    named = [it for it in dataset.participants if it != UNNAMED]
+    groups = [counted(len(named), "participant")] * bool(named) + ["unnamed people"] * (UNNAMED in dataset.participants)
+    people = " and ".join(groups)
     return (
         f"{counted(model.forest.trees, 'tree')}{added} on {counted(len(model.features), 'input')}, from "
-        f"{trained.samples:,} samples of {counted(len(dataset.participants), 'participant')} "
+        f"{trained.samples:,} samples of {people} "
         f"in {dataset.seconds.sum() / 60:.1f} minutes"
     )
 
 
 def cautions(trained: Trained) -> list[str]:
-    needs_position = any(name.startswith(("sway.", "walk.")) for name in trained.model.features)
+    needs_position = need_position(trained.model.features)
     return ["The model uses the head's position, so give it positions wherever it runs."] * needs_position
