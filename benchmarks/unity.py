@@ -5,19 +5,40 @@ import sys
 import tempfile
 from pathlib import Path
 
-from headwise.simulation import natural
+from _inputs import LENGTHS, recording
+from _measure import duration, heading, row, verdict
 
 sys.path.append(str(Path(__file__).parents[1] / "bindings/dotnet"))
 
 import host
 
 LIMIT = 1.2
+ROUNDS = {"10 s": 200, "1 h": 3}
 WAYS = {
     "c": "C",
     "native": "C#: NativeClassifier",
     "pipeline": "C#: with a detector and events",
     "python": "C#: Python back end",
 }
+
+
+def show(length: str, runtime: str, lines: list[str]) -> None:
+    figures = {way: (float(time), float(garbage)) for way, time, garbage in map(str.split, lines)}
+    for way, (time, garbage) in figures.items():
+        ratio = time / figures["c"][0]
+        target = {
+            "native": verdict(f"{LIMIT} times C, 0 bytes", ratio <= LIMIT and not garbage),
+            "pipeline": verdict("0 bytes", not garbage),
+        }.get(way, ("", ""))
+        row(
+            length,
+            runtime,
+            WAYS[way],
+            duration(time / 1e9),
+            f"{ratio:.2f}",
+            f"{garbage:,.0f}" if garbage >= 10 else f"{garbage:.2g}",
+            *target,
+        )
 
 
 def main() -> None:
@@ -31,22 +52,13 @@ def main() -> None:
         built = host.Host(folder)
         built.compile("Headwise.Core.dll", [host.PACKAGE / "Runtime/Core"], [], ["-unsafe"])
         built.compile_program("Benchmark", [sources])
-        rows = host.rows_of(natural.simulate(7)).round(6)
-        rows.tofile(folder / "rows.bin")
 
-        print(f"{len(rows):,} simulated samples of looking and gesturing\n")
-        print("| Runtime | Through | ns a sample | Times C | Bytes of garbage | Target | Met |")
-        print("|---|---|---|---|---|---|---|")
-        for runtime, name in {"mono": "Mono", "dotnet": ".NET 8"}.items():
-            lines = built.run("Benchmark", folder / "rows.bin", sys.executable, runtime=runtime).splitlines()
-            figures = {way: (float(time), float(garbage)) for way, time, garbage in map(str.split, lines)}
-            for way, (time, garbage) in figures.items():
-                ratio = time / figures["c"][0]
-                target, met = {
-                    "native": (f"{LIMIT} times C, 0 bytes", "yes" if ratio <= LIMIT and not garbage else "NO"),
-                    "pipeline": ("0 bytes", "NO" if garbage else "yes"),
-                }.get(way, ("", ""))
-                print(f"| {name} | {WAYS[way]} | {time:,.0f} | {ratio:.2f} | {garbage:.3g} | {target} | {met} |")
+        heading("Input", "Runtime", "Through", "A sample", "Times C", "Bytes of garbage", "Target", "Met")
+        for length, rounds in ROUNDS.items():
+            host.rows_of(recording(LENGTHS[length])).tofile(folder / "rows.bin")
+            for runtime, name in {"mono": "Mono", "dotnet": ".NET 8"}.items():
+                lines = built.run("Benchmark", folder / "rows.bin", sys.executable, rounds, runtime=runtime)
+                show(length, name, lines.splitlines())
 
 
 if __name__ == "__main__":

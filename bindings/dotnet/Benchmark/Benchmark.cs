@@ -6,12 +6,10 @@ using System.Runtime.InteropServices;
 using Headwise;
 
 /// <summary>
-/// Benchmark.exe ROWS PYTHON prints a line for each way in: its name, nanoseconds and bytes a sample.
+/// Benchmark.exe ROWS PYTHON ROUNDS prints a line for each way in: its name, nanoseconds and bytes a sample.
 /// </summary>
 static class Benchmark
 {
-    const int Rounds = 40;
-
     static readonly Func<long> AllocatedBytes = (Func<long>)Delegate.CreateDelegate(
         typeof(Func<long>), typeof(GC).GetMethod("GetAllocatedBytesForCurrentThread"));
 
@@ -26,18 +24,18 @@ static class Benchmark
         rows = new Row[bytes.Length / Marshal.SizeOf<Row>()];
         GCHandle pinned = GCHandle.Alloc(rows, GCHandleType.Pinned);
         Marshal.Copy(bytes, 0, pinned.AddrOfPinnedObject(), bytes.Length);
-        int events = classify_in_c(ref rows[0], rows.Length);
+        int events = classify_in_c(ref rows[0], rows.Length), rounds = int.Parse(arguments[2]);
         var ways = new (string name, int rounds, Func<int> run)[]
         {
-            ("c", Rounds, () => classify_in_c(ref rows[0], rows.Length)),
-            ("native", Rounds, () => Classify(new NativeClassifier())),
-            ("pipeline", Rounds, RaiseEvents),
+            ("c", rounds, () => classify_in_c(ref rows[0], rows.Length)),
+            ("native", rounds, () => Classify(new NativeClassifier())),
+            ("pipeline", rounds, RaiseEvents),
             ("python", 2, () => Classify(new PythonClassifier(arguments[1]))),
         };
         // Taking turns spreads the machine's noise evenly, and the best round has the least of it.
         double[] best = ways.Select(_ => double.MaxValue).ToArray();
         var allocated = new long[ways.Length];
-        for (int round = 0; round < Rounds; round++)
+        for (int round = 0; round < rounds; round++)
             for (int i = 0; i < ways.Length; i++)
             {
                 if (round >= ways[i].rounds) continue;
