@@ -80,6 +80,8 @@ def test_a_model_that_needs_positions_says_so(truth):
 
     assert "position" in doubts(None)[0]
     assert not doubts(truth.position)
+    with pytest.warns(RuntimeWarning, match="position"):
+        Classifier(model=Model(("sway.std",))).push(0, truth.head[0])
 
 
 @pytest.mark.parametrize(("unit", "count"), [(1, 0), (1000, 1)])

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 from headwise import read
-from reading.logs import own_columns, save, tracked
+from reading.logs import own_columns, save, tracked, unity_rotation
 
 
 @pytest.mark.parametrize(("unit", "offset"), [(1000, 0), (1, 500), (1e6, 500)])
@@ -53,3 +53,25 @@ def test_a_missing_extra_names_the_file(tmp_path, own, command, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyxdf", None)
     (tmp_path / "lab.xdf").write_bytes(b"XDF:")
     assert "lab.xdf: this needs pyxdf" in command("classify", tmp_path)[2]
+
+
+def test_nor_are_its_reports(tmp_path, own, command):
+    statuses = [command(name, own, "--report", f"{tmp_path}/pages/")[0] for name in ("detect", "detect", "classify")]
+    assert statuses == [0, 0, 1]
+
+
+@pytest.mark.parametrize("line", ["simulate disks -o e.xlsx", "simulate disks -o -", "score . -o e.xlsx"])
+def test_other_commands_refuse_misleading_names(tmp_path, own, command, monkeypatch, line):
+    monkeypatch.chdir(tmp_path)
+    assert command(*line.split())[0] == 1
+    assert list(tmp_path.iterdir()) == [own]
+
+
+def test_the_report_gives_the_rates_that_inspect_does(tmp_path, truth, command):
+    turning = truth[:]
+    turning.head = unity_rotation(0, 10 * truth.time, 0).as_quat()
+    path = save(tmp_path / "log.csv", own_columns(turning[np.arange(len(truth)).repeat(2)]))
+    command("detect", path, "--report", tmp_path / "page.html")
+    page, shown = (tmp_path / "page.html").read_text(), command("inspect", path)[1]
+    assert "Rows a second</th><td>180.1" in page and "180.1 a second" in shown
+    assert "poses a second</th><td>90.0" in page and "90.0 new samples" in shown

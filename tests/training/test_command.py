@@ -26,6 +26,10 @@ def test_simulated_golf_adapts_the_shipped_model(tmp_path, monkeypatch, capsys):
     assert train("me.csv --adapt -o me.hwm --evaluate") == 0
     printed = capsys.readouterr()
     assert "Before adapting" in printed.out and "needs two participants" in printed.err
+    assert "of 1 participant in" in printed.err
+    pl.read_csv("me.csv", infer_schema=False).drop("participant").write_csv("anyone.csv")
+    assert train("anyone.csv --adapt -o anyone.hwm") == 0
+    assert "of unnamed people in" in capsys.readouterr().err
     assert Model.load("me.hwm").forest.trees == Model.load().forest.trees + 40
 
 

@@ -133,6 +133,7 @@ cdef enum:
 cdef class Core:
     cdef double last_time
     cdef int gaps
+    cdef public bint _needs_position
     cdef hw_classifier* block
     cdef bytes model
     cdef bint busy
@@ -163,8 +164,11 @@ cdef class Core:
             if aligned != NULL:
                 paint(&event, time, row, aligned)
 
-    cdef int watch_time(self, double time) except -1:
-        """Warns, once, if every pose comes after a gap, since the state would be `still` for ever."""
+    cdef int watch(self, double time, const double* position) except -1:
+        """Warns, once each, of live input that would give wrong answers in silence."""
+        if self._needs_position and position == NULL:
+            self._needs_position = False
+            warnings.warn("the model uses the head's position, which is missing", RuntimeWarning)
         if self.gaps < TELLING_GAPS and time > self.last_time:
             self.gaps = self.gaps + 1 if time - self.last_time > LONGEST_GAP else 0
             if self.gaps == TELLING_GAPS:
@@ -189,7 +193,7 @@ cdef class Core:
         numbers(rotation, xyzw, 4, "rotation")
         classifier.push_head(self.idle(), time, xyzw, place)
         self.collect(NULL, 0, NULL)
-        self.watch_time(time)
+        self.watch(time, place)
 
     def push_eye(self, double time, direction):
         """Add an eye sample: a direction in the head's frame, or None if the eye is lost."""
@@ -211,7 +215,7 @@ cdef class Core:
         classifier.push_head(c, time, xyzw, place)
         classifier.push_eye(c, eye_time, sight)
         self.collect(NULL, 0, NULL)
-        self.watch_time(time)
+        self.watch(time, place)
         return state_names[classifier.live_state(c)]
 
     def finish(self):
@@ -270,7 +274,7 @@ cdef class Core:
                 self.collect(&times[0], count - 1, &aligned[0])
         self.busy = False
         for row in range(0 if finish else min(count, 2 * TELLING_GAPS)):
-            self.watch_time(times[row])
+            self.watch(times[row], position)
         return samples, states
 
     def _extract(self, recording, int every, bint moving_only):

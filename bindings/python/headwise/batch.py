@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +23,6 @@ from headwise.reading.merging import SETBACK
 from headwise.recording import Recording
 
 ENDINGS = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet", ".xdf", ".xdfz", ".xdf.gz")
-OTHER_FILES = (".html", ".htm", ".pdf", ".xlsx", ".xls", ".json")
 # How our own outputs begin, so that a second run on a folder does not take them for recordings.
 OUTPUT_HEADERS: tuple[bytes, ...] = (b"onset\tduration", b"onset,duration", b"time,state,", b"file\tseconds\t")
 OUTPUT_HEADERS += (b"condition\tmethod\t", b"condition\tfirst\t", b"file\tparticipant\t")
@@ -126,7 +126,7 @@ def plan(
     """A job for each recording among `paths`, with its outputs in the folders given. `reading` is passed to `Job`."""
     files = find(paths)
     for folder in filter(None, (events, samples, reports)):
-        if not Path(folder).is_dir() and (Path(folder).exists() or str(folder).endswith((*ENDINGS, *OTHER_FILES))):
+        if outputs.names_a_file(folder):
             raise HeadwiseError(f"with several recordings, outputs go to a folder, and {folder} names a file")
 
     def inside(folder: StrPath | None, name: str) -> Path | None:
@@ -160,13 +160,21 @@ def check(jobs: Sequence[Job], inputs: Iterable[StrPath | None] = (), targets: I
             outputs.check_sidecar(job.events)
 
 
-def check_method(jobs: Iterable[Job], method: str) -> None:
-    """Refuse to replace events that another method found, since its files get the same names."""
-    for events in (job.events for job in jobs if job.events and job.events.is_file()):
-        outputs.check_sidecar(events)
-        if (earlier := outputs.read_settings(events).get("method", method)) != method:
+def _method_of(output: Path) -> str | None:
+    if output.suffix == ".html":
+        with output.open(encoding="utf-8", errors="replace") as page:
+            found = re.search('<meta name="method" content="([^"]*)"', page.read(500))
+        return found[1] if found else None
+    outputs.check_sidecar(output)
+    return outputs.read_settings(output).get("method")
+
+
+def check_method(paths: Iterable[Path | None], method: str) -> None:
+    """Refuse to replace events or reports of another method, since its files get the same names."""
+    for path in filter(None, paths):
+        if path.is_file() and (earlier := _method_of(path)) and earlier != method:
             raise HeadwiseError(
-                f"{events} holds the events of {earlier}, and those of {method} would replace them. "
+                f"{path} holds the events of {earlier}, and those of {method} would replace them. "
                 "Choose another folder for the output, or remove the earlier results"
             )
 

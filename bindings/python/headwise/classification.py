@@ -92,7 +92,6 @@ class Classifier(Core):
         if method not in METHODS:
             raise HeadwiseError(f"method must be {' or '.join(METHODS)}, not {method!r}")
         self.settings: dict[str, Any] = {"method": method, "eye_lag": eye_lag, "head_only": head_only}
-        self._needs_position = False
         if method == "bimodal":
             if model is not None:
                 raise HeadwiseError("the bimodal method is a set of rules, and takes no model")

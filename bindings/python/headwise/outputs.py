@@ -96,6 +96,12 @@ def _refuse_dash(path: StrPath) -> None:
         raise HeadwiseError("- does not stand for standard output here. Name a file, such as /dev/stdout")
 
 
+def names_a_file(path: StrPath) -> bool:
+    """Whether a name that was given for a folder was meant for a file."""
+    endings = (*TABLE_ENDINGS, *PAGE_ENDINGS, ".pdf", ".xlsx", ".xls", ".json")
+    return not Path(path).is_dir() and (Path(path).exists() or Path(path).name.lower().endswith(endings))
+
+
 def check_endings(*, tables: Iterable[StrPath | None] = (), pages: Iterable[StrPath | None] = ()) -> None:
     """Refuse names that promise another format than the one that would be written."""
     for paths, endings in ((tables, TABLE_ENDINGS), (pages, PAGE_ENDINGS)):

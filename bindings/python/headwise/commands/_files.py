@@ -64,8 +64,8 @@ def run(
     if len(paths) == 1 and not paths[0].is_dir():
         job = _single_job(paths[0], options.output, samples, options.report, reading)
         batch.check([job], inputs)
-        if options.output and job.events != Path(options.output):  # we chose its name
-            batch.check_method([job], method)
+        named = [Path(it) for it in (options.output, options.report) if it]
+        batch.check_method((it for it in (job.events, job.report) if it not in named), method)
         _show(batch.process(job, analyse))
         return 0
     if options.eye:
@@ -73,7 +73,7 @@ def run(
     if not options.jobs:
         raise HeadwiseError("--jobs must be at least 1")
     jobs = batch.plan(paths, events=options.output, samples=samples, reports=options.report, **reading)
-    batch.check_method(jobs, method)
+    batch.check_method((it for job in jobs for it in (job.events, job.report)), method)
     summary_path = options.output and Path(options.output, "summary.tsv")
     earlier = batch.earlier_summary(summary_path, jobs) if summary_path else None
     outcomes = batch.run(jobs, analyse, workers=options.jobs, progress=True, inputs=inputs, targets=[summary_path])

@@ -46,7 +46,7 @@ def find_files(options: argparse.Namespace, tables: list[str], *others: Path | N
 
     if not 0 <= options.min_overlap <= 1:
         raise HeadwiseError("--min-overlap must be from 0 to 1")
-    if options.output and options.output.exists() and not options.output.is_dir():
+    if options.output and outputs.names_a_file(options.output):
         raise HeadwiseError(f"the tables go to a folder, and {options.output} is a file")
     files = batch.find(options.files)
     targets = [options.output / f"{name}.tsv" for name in tables if options.output]

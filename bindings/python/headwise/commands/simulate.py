@@ -58,9 +58,12 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _paths(options: argparse.Namespace) -> list[Path]:
+    from headwise import outputs
     from headwise.analysis.labels import find_labels
 
     is_file = options.output.name.lower().endswith((".csv", ".csv.gz", ".tsv", ".parquet"))
+    if not is_file and outputs.names_a_file(options.output):
+        raise HeadwiseError(f"{options.output} must be a folder, or end in .csv, .csv.gz, .tsv or .parquet")
     count = (1 if is_file else 6) if options.participants is None else options.participants
     if not 1 <= count <= MOST_PARTICIPANTS:
         raise HeadwiseError(f"--participants must be from 1 to {MOST_PARTICIPANTS}")

@@ -166,7 +166,7 @@ class Layout:
                 if eye.valid:
                     yield f"{side} valid", (eye.valid.column,), ""
             if gaze.time:
-                yield "gaze time", (gaze.time.column,), gaze.time.unit
+                yield "gaze time", (gaze.time.column,), gaze.time.unit + ", on its own clock" * gaze.time.own_clock
         for ours, theirs in self.columns.items():
             yield ours, (theirs,), ""
 

@@ -1,6 +1,7 @@
 """Puts the report together as one file."""
 
 import html
+from collections.abc import Mapping
 from string import Template
 
 import polars as pl
@@ -40,6 +41,7 @@ def write_report(
     }
     fields = {
         "name": html.escape(web.name_of(recording)),
+        "method": html.escape(", ".join(events) if isinstance(events, Mapping) else ""),
         "length": tables.length_text(len(steps) * STEP),
         "version": headwise.__version__,
         "movements": tables.movements(methods, steps),
