@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 import polars as pl
 from _measure import python
+
 from headwise import Recording, outputs
 from headwise.simulation import natural
 

@@ -5,13 +5,14 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-import headwise
 import numpy as np
+from scipy.spatial.transform import Rotation
+
+import headwise
 from headwise import Recording
 from headwise.reading import loading
 from headwise.shipped import sources
 from headwise.simulation.shapes import RATE, to_quaternion
-from scipy.spatial.transform import Rotation
 
 SHARES = ("recall", "false_share", "gaze_recall", "still_recall")
 TIMINGS = ("found", "onset_ms", "release_ms", "entries")

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-import headwise
 import numpy as np
 from _measure import heading, row
+
+import headwise
 from headwise import training
 from headwise.simulation import Device, Person, golf, natural
 from headwise.simulation.person import Habits

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from _inputs import SEED, build_driver, write_rows
 from _measure import heading, row
+
 from headwise.detection import METHODS
 from headwise.simulation import Device, Person, natural
 

@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from runpy import run_path
 
-import headwise
 import numpy as np
 import xgboost
 from _measure import best, duration, heading, row, verdict
+
+import headwise
 from headwise import training
 from headwise._classifier import STATE_SIZE
 from headwise.simulation import Device, Person, golf, natural

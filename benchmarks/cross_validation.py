@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 from _inputs import write_golf_study
 from _measure import duration, heading, python, row, verdict
+
 from headwise import training
 
 

@@ -11,6 +11,7 @@ import _pymovements_ivt
 import numpy as np
 from _inputs import LENGTHS, RATE, ROUNDS, SEED, build_driver, recording, write_rows
 from _measure import best, duration, heading, row, verdict
+
 from headwise import Recording
 from headwise.detection import METHODS, Detector, detect
 from headwise.simulation import Device, disks

@@ -4,7 +4,6 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-import headwise
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -12,6 +11,8 @@ import pymovements
 from _inputs import LENGTHS, ROUNDS, write_csv, write_vive
 from _measure import best, duration, heading, row, verdict
 from scipy.spatial.transform import Rotation
+
+import headwise
 
 
 def vive_by_hand(path: Path) -> object:

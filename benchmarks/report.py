@@ -7,9 +7,10 @@ from pathlib import Path
 
 from _inputs import LENGTHS, recording
 from _measure import best, duration, heading, row, verdict
+from playwright.sync_api import Page, sync_playwright
+
 from headwise.detection import METHODS, detect
 from headwise.report import write_report
-from playwright.sync_api import Page, sync_playwright
 
 
 def main(path: Path, page: Page) -> None:

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import headwise
 from _inputs import SEED, recording
 from _measure import best, duration, heading, row, verdict
+
+import headwise
 from headwise import analysis, training
 from headwise.analysis.labels import labels_from_column
 from headwise.report import write_report

@@ -3,11 +3,12 @@
 import tempfile
 from pathlib import Path
 
-import headwise
 import numpy as np
 import xgboost
 from _inputs import SEED, from_tests, write_golf_study
 from _measure import best, duration, heading, python, row, verdict
+
+import headwise
 from headwise import training
 from headwise.simulation import golf
 from headwise.training.selection import select

@@ -9,13 +9,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-import headwise
 import metas
 import numpy as np
+from host import rows_of
+
+import headwise
 from headwise.native.sources import plain_c, read_sources, run_tool, source_hash
 from headwise.native.targets import TARGETS, compile_library
 from headwise.simulation import natural
-from host import rows_of
 
 HERE = Path(__file__).resolve().parent
 REAL = ["logs/vive/TESTNA01_360VR_Fist3.csv", "scored/nod_shake/p1.csv.gz", "scored/walk_and_look/user109_room.csv.gz"]

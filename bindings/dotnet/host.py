@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from headwise.native.targets import TARGETS
 from headwise.recording import Floats, Recording
 

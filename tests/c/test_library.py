@@ -6,9 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import headwise
 import numpy as np
 import pytest
+
+import headwise
 from headwise import Model, features, outputs
 from headwise.model import SHIPPED
 from headwise.simulation import natural

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+
 from headwise import Recording, features
 from headwise.extraction import extract
 

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial.transform import Rotation
+
 from headwise import Recording
 from headwise.simulation import Device, Person
 from headwise.simulation.person import Habits
-from scipy.spatial.transform import Rotation
 
 STEADY = Habits(sway=0.005, drift=0.08)
 CLEAN = Device(blinks=0, dropouts=0)

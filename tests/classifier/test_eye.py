@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 from classifier.scenes import acted, changed, kinds, nod, shake
+from scipy.spatial.transform import Rotation
+
 from headwise import Classifier, classify
 from headwise.extraction import extract
 from headwise.simulation import natural
-from scipy.spatial.transform import Rotation
 
 
 def busy(person):

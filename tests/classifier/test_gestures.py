@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 from classifier.scenes import acted, changed, glance_there_and_back, kinds, nod, shake
+
 from headwise import Classifier, classify
 from headwise.classification import BimodalRules
 from headwise.simulation import natural

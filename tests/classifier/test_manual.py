@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from headwise.cli import main
 
 ROOT = Path(__file__).parents[2]

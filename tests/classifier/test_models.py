@@ -13,13 +13,14 @@ import numpy as np
 import pytest
 import xgboost
 from classifier.golden import summarise
+from hypothesis import given
+from hypothesis import strategies as st
+
 from headwise import Classifier, HeadwiseError, Model, classify, features
 from headwise.baking import forest_to_c
 from headwise.extraction import extract
 from headwise.forest import LEAF, Forest
 from headwise.simulation import natural
-from hypothesis import given
-from hypothesis import strategies as st
 
 NAMES = features.MOVEMENT_FEATURES[:6]
 

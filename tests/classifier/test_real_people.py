@@ -3,9 +3,10 @@
 import runpy
 from pathlib import Path
 
-import headwise
 import numpy as np
 import pytest
+
+import headwise
 from headwise.cli import main
 from headwise.reading import loading
 from headwise.shipped import corpus, fitting, sources

@@ -6,13 +6,14 @@ import numpy as np
 import polars as pl
 import pytest
 from classifier.scenes import acted, changed, kinds, nod, shake, turned, turning
-from headwise import Classifier, HeadwiseError, Recording, classify
-from headwise._classifier import STATE_SIZE, STATES
-from headwise.simulation import natural
 from hypothesis import given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 from scipy.spatial.transform import Rotation
+
+from headwise import Classifier, HeadwiseError, Recording, classify
+from headwise._classifier import STATE_SIZE, STATES
+from headwise.simulation import natural
 
 
 @pytest.fixture(scope="module")

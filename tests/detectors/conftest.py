@@ -2,8 +2,9 @@ import subprocess
 import sys
 
 import pytest
-from headwise.cli import main
 from playwright.sync_api import sync_playwright
+
+from headwise.cli import main
 
 
 @pytest.fixture

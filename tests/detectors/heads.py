@@ -1,8 +1,9 @@
 """Head movements with known answers, made without the product's simulator."""
 
 import numpy as np
-from headwise import Recording
 from scipy.spatial.transform import Rotation
+
+from headwise import Recording
 
 
 def posed(time, azimuth, elevation=0.0, roll=0.0, **others):

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from detectors import reference
 from detectors.heads import clock, posed, spans_of, wandering
-from headwise.detection import baseline, detect
 from scipy.ndimage import gaussian_filter1d
+
+from headwise.detection import baseline, detect
 
 
 def restless(seed, rate):

@@ -2,13 +2,14 @@ import numpy as np
 import polars as pl
 import pytest
 from detectors.heads import clock, posed, spans_of, turn, wandering
-from headwise import HeadwiseError, analysis, read
-from headwise.analysis import Labels, Study, StudyWarning
-from headwise.detection import detect
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import linregress
 from sklearn.metrics import cohen_kappa_score, r2_score
+
+from headwise import HeadwiseError, analysis, read
+from headwise.analysis import Labels, Study, StudyWarning
+from headwise.detection import detect
 
 some_spans = st.lists(st.tuples(st.integers(-5, 210), st.integers(0, 40)), max_size=6).map(
     lambda pairs: np.array([(onset / 20, (onset + length) / 20) for onset, length in pairs]).reshape(-1, 2)

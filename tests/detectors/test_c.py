@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+
 from headwise.detection import METHODS, detect
 from headwise.simulation import natural
 

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 from detectors.heads import spans_of
+
 from headwise import outputs, read
 from headwise.analysis import continuous, find_labels, measure
 from headwise.cli import main

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from detectors.heads import clock, posed, spans_of, turn, wandering
-from headwise import HeadwiseError, Recording
-from headwise.detection import METHODS, SECTORS, Detector, baseline, detect, settings_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from headwise import HeadwiseError, Recording
+from headwise.detection import METHODS, SECTORS, Detector, baseline, detect, settings_of
 
 each_method = pytest.mark.parametrize("method", METHODS)
 

@@ -10,9 +10,10 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 from detectors.heads import clock, posed, spans_of, turn
+from playwright.sync_api import expect
+
 from headwise import outputs
 from headwise.analysis import find_labels
-from playwright.sync_api import expect
 
 TAG = "<img src=x onerror=window.ran=1></script>"
 

@@ -2,11 +2,12 @@ import numpy as np
 import polars as pl
 import pytest
 from detectors.heads import clock, posed, turn, wandering
+from playwright.sync_api import expect
+
 from headwise import HeadwiseError, Recording, classify
 from headwise.detection import detect
 from headwise.report import figures, write_report
 from headwise.simulation import natural
-from playwright.sync_api import expect
 
 VIEW = "timeline.plot.layout.xaxis.range"
 

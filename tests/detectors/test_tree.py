@@ -5,15 +5,16 @@ import numpy as np
 import pytest
 from detectors import reference
 from detectors.heads import spans_of, wandering
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.tree import DecisionTreeClassifier
+
 from headwise import HeadwiseError, analysis
 from headwise.analysis import Labels, Study, shipped_tree
 from headwise.analysis.tree import FittedTree, classifier, flatten
 from headwise.detection import Detector, detect, settings_of
 from headwise.forest import LEAF
 from headwise.simulation import natural
-from hypothesis import given
-from hypothesis import strategies as st
-from sklearn.tree import DecisionTreeClassifier
 
 
 def in_steps(events):

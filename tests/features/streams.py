@@ -1,9 +1,10 @@
 """Even 125 Hz recordings whose traces can be worked out from their raw samples."""
 
 import numpy as np
-from headwise import Recording
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
+
+from headwise import Recording
 
 STEP = 0.008
 

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 from features.streams import STEP, directions, rotations, wandering
+from reference import paper_features
+from scipy.spatial.transform import Rotation
+
 from headwise import Classifier, Model, Recording, classify
 from headwise.extraction import extract
 from headwise.features import PAPER_FEATURES
-from reference import paper_features
-from scipy.spatial.transform import Rotation
 
 
 def reference(recording, window=64):

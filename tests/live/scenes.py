@@ -10,12 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import pylsl
+from live.loopback import assert_isolated
+from reading.logs import own_columns, person, save, unity_euler, world_gaze
+
 from headwise import HeadwiseError, classify, outputs
 from headwise._classifier import STATES
 from headwise.live import Streamer
 from headwise.reading import read
-from live.loopback import assert_isolated
-from reading.logs import own_columns, person, save, unity_euler, world_gaze
 
 PATIENCE = 30
 

@@ -1,6 +1,7 @@
 import pytest
-from headwise.cli import main
 from reading.logs import own_columns, person, save
+
+from headwise.cli import main
 
 
 @pytest.fixture(scope="session")

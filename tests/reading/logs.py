@@ -5,8 +5,9 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 import polars as pl
-from headwise import Recording
 from scipy.spatial.transform import Rotation
+
+from headwise import Recording
 
 FORWARD = [0.0, 0.0, 1.0]
 

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from reading.logs import own_columns, tracked, world_gaze
+
 from headwise import Classifier, HeadwiseError, Model, Recording, classify, detect, read
 from headwise.reading import ReadingWarning
-from reading.logs import own_columns, tracked, world_gaze
 
 
 @pytest.mark.parametrize("analyse", [classify, detect])

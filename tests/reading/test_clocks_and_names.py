@@ -5,8 +5,9 @@ import sys
 import numpy as np
 import polars as pl
 import pytest
-from headwise import read
 from reading.logs import own_columns, save, tracked, unity_rotation
+
+from headwise import read
 
 
 @pytest.mark.parametrize(("unit", "offset"), [(1000, 0), (1, 500), (1e6, 500)])

@@ -10,11 +10,12 @@ import joblib
 import numpy as np
 import polars as pl
 import pytest
-from headwise import Recording, batch, classify, outputs
-from headwise.reading import read
 from hypothesis import given
 from hypothesis import strategies as st
 from reading.logs import own_columns, person, save, sranipal_columns, tracked
+
+from headwise import Recording, batch, classify, outputs
+from headwise.reading import read
 
 
 def rows(path, separator=","):

@@ -5,14 +5,15 @@ import json
 
 import numpy as np
 import pytest
-from headwise import HeadwiseError, batch
-from headwise.reading import ReadingWarning, read
-from headwise.reading.layout import Layout
-from headwise.reading.loading import load
 from hypothesis import given
 from hypothesis import strategies as st
 from reading.logs import assert_same, gaze_stream, head_stream, person, save_xdf, world_gaze, xdf_stream
 from scipy.spatial.transform import Rotation
+
+from headwise import HeadwiseError, batch
+from headwise.reading import ReadingWarning, read
+from headwise.reading.layout import Layout
+from headwise.reading.loading import load
 
 
 @pytest.mark.parametrize("frame", ["head", "world"])

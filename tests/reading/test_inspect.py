@@ -2,10 +2,6 @@
 
 import numpy as np
 import pytest
-from headwise import Recording
-from headwise.reading import ReadingWarning, agreement, read
-from headwise.reading.inspection import inspect
-from headwise.reading.layout import built_in
 from reading.logs import (
     FORWARD,
     assert_same,
@@ -19,6 +15,11 @@ from reading.logs import (
     world_gaze,
 )
 from scipy.spatial.transform import Rotation
+
+from headwise import Recording
+from headwise.reading import ReadingWarning, agreement, read
+from headwise.reading.inspection import inspect
+from headwise.reading.layout import built_in
 
 MISTAKES = {
     'gaze.axes = "left up forward"': lambda it: named("gaze_{}", it.gaze * [-1, 1, 1]),

@@ -8,10 +8,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from headwise import HeadwiseError
-from headwise.reading import ReadingWarning, binocular, read, rotations
-from headwise.reading.layout import Layout, built_in
-from headwise.reading.layout_writing import to_toml
 from reading.logs import (
     FORWARD,
     assert_same,
@@ -25,6 +21,11 @@ from reading.logs import (
     world_gaze,
 )
 from scipy.spatial.transform import Rotation
+
+from headwise import HeadwiseError
+from headwise.reading import ReadingWarning, binocular, read, rotations
+from headwise.reading.layout import Layout, built_in
+from headwise.reading.layout_writing import to_toml
 
 pytestmark = pytest.mark.filterwarnings("error")
 HEAD = '[head]\nquaternion = "q{x,y,z,w}"\nposition = "p{x,y,z}"\n'

@@ -3,13 +3,14 @@
 import numpy as np
 import polars as pl
 import pytest
+from scipy.spatial.transform import Rotation
+
 from headwise import HeadwiseError
 from headwise.reading import agreement, quality, read
 from headwise.reading.drafting import draft
 from headwise.reading.inspection import inspect
 from headwise.reading.loading import load, open_table
 from headwise.reading.source import Source
-from scipy.spatial.transform import Rotation
 
 VIVE = "vive/TESTNA01_360VR_Fist3.csv"
 

@@ -4,9 +4,6 @@ from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
-from headwise import HeadwiseError, Recording, classify
-from headwise.reading import ReadingWarning, read
-from headwise.reading.layout import Layout
 from reading.logs import (
     FORWARD,
     gaze_stream,
@@ -20,6 +17,10 @@ from reading.logs import (
     unity_euler,
     unity_rotation,
 )
+
+from headwise import HeadwiseError, Recording, classify
+from headwise.reading import ReadingWarning, read
+from headwise.reading.layout import Layout
 
 pytestmark = pytest.mark.filterwarnings("ignore::headwise.reading.ReadingWarning")
 

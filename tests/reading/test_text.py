@@ -6,12 +6,13 @@ import warnings
 
 import numpy as np
 import pytest
-from headwise import HeadwiseError
-from headwise.reading import ReadingWarning, limits, read, text
-from headwise.reading.loading import load
 from hypothesis import given
 from hypothesis import strategies as st
 from reading.logs import assert_same, own_columns, person, save
+
+from headwise import HeadwiseError
+from headwise.reading import ReadingWarning, limits, read, text
+from headwise.reading.loading import load
 
 SHORT = person(1.0)
 

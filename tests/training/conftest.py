@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from headwise import outputs, training
 from headwise.simulation import golf
 

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from playwright.sync_api import sync_playwright
+
 from headwise import Model, outputs, training
 from headwise.cli import main
-from playwright.sync_api import sync_playwright
 
 
 def train(line):

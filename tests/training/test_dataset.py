@@ -3,6 +3,7 @@ import shutil
 import numpy as np
 import polars as pl
 import pytest
+
 from headwise import HeadwiseError, Recording, classify, outputs, training
 from headwise.analysis.labels import Labels, labels_from_column, labels_path, write_labels
 from headwise.training.labels import GAZE, GESTURE, STILL, UNLABELLED

@@ -2,14 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, strategies
+from sklearn import metrics, svm
+
 from headwise import HeadwiseError, Recording, classify, training
 from headwise.training import PAPER, Recipe, folds
 from headwise.training.rivals import RIVALS
 from headwise.training.scores import Answers, live_scores, sample_scores
 from headwise.training.table import Table
 from headwise.training.work import Work
-from hypothesis import given, strategies
-from sklearn import metrics, svm
 
 QUICK = Recipe(trees=15, learning_rate=0.4)
 

@@ -1,6 +1,7 @@
 import numpy as np
 import polars as pl
 import pytest
+
 from headwise import classify
 from headwise.simulation import golf
 

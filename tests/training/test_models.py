@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+
 from headwise import Classifier, HeadwiseError, Model, classify, training
 from headwise.extraction import extract
 from headwise.features import PAPER_FEATURES

@@ -1,7 +1,8 @@
 """Compares what the C# components printed with what Python finds."""
 
-import headwise
 import numpy as np
+
+import headwise
 from headwise._classifier import STATES
 
 

@@ -9,10 +9,11 @@ import tarfile
 from dataclasses import replace
 from pathlib import Path
 
-import headwise
 import host
 import numpy as np
 import pytest
+
+import headwise
 from headwise.cli import main
 from headwise.native.sources import read_sources, source_hash
 from headwise.simulation import natural

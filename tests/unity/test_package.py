@@ -5,10 +5,11 @@ import re
 import struct
 import subprocess
 
-import headwise
 import host
 import metas
 import pytest
+
+import headwise
 from headwise.cli import main
 from headwise.native.targets import TARGETS
 

@@ -3,14 +3,15 @@
 import subprocess
 import sys
 
-import headwise
 import host
 import numpy as np
 import pytest
+from unity.agreement import assert_same_as_python
+
+import headwise
 from headwise import outputs
 from headwise.model import SHIPPED
 from headwise.simulation import natural
-from unity.agreement import assert_same_as_python
 
 OWN = """
 import numpy as np

@@ -3,6 +3,7 @@ import re
 
 import numpy as np
 import pytest
+
 from headwise import HeadwiseError, Recording
 from headwise.analysis import range_test
 

@@ -1,10 +1,11 @@
 import json
 
-import headwise
 import pytest
+from unity.agreement import assert_same_as_python
+
+import headwise
 from headwise import outputs
 from headwise.simulation import natural
-from unity.agreement import assert_same_as_python
 
 
 def take(tmp_path):

@@ -3,16 +3,17 @@
 import json
 from itertools import groupby, product
 
-import headwise
 import numpy as np
 import polars as pl
 import pytest
+from unity.agreement import assert_same_as_python
+
+import headwise
 from headwise import outputs
 from headwise.cli import main
 from headwise.detection import baseline
 from headwise.detection.runs import runs, trials
 from headwise.simulation import disks, natural
-from unity.agreement import assert_same_as_python
 
 RANGE_GAINS = [0.051, 0.057, 0.064, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 12.8]
 

@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-import headwise
 import numpy as np
 import polars as pl
 import pytest
-from headwise.detection import detect
-from headwise.simulation import natural
 from scipy.spatial.transform import Rotation, Slerp
 from unity.agreement import assert_same_as_python
+
+import headwise
+from headwise.detection import detect
+from headwise.simulation import natural
 
 DETECTORS = {"Svt": "svt", "Bmat": "bmat", "ChenWalton": "chen-walton", "Dizco": "dizco", "Tree": "tree"}
 
