@@ -200,3 +200,17 @@ def test_bad_options(run, file, options, message):
     status, _, errors = run("label", file, *options)
     assert status == 1
     assert message in errors
+
+
+def test_undoing_an_edit_that_is_on_its_way_is_not_yet_saved(page, labeller, file):
+    visit(page, labeller(file)[1])
+    mark(page, 1.5, 2.1)
+    saved(page, file)
+    held = []
+    page.route("**/*", lambda route: held.append(route), times=1)
+    press(page, "Delete", "Control+z")
+    expect(page.locator("#status")).to_have_text("Saving…", timeout=2000)
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    assert_spans(saved(page, file), [1.5, 2.1])

@@ -66,6 +66,7 @@ class Labels {
     while (!this.isSaved) {
       queueMicrotask(this.onChange);
       const { state } = this;
+      this.saved = null; // until the answer comes, not even an undo back to the last saved state is safe
       const body = JSON.stringify({ ...state, revision: this.revision });
       try {
         const response = await fetch(location.pathname, { method: "PUT", body });
