@@ -85,8 +85,8 @@ def from_euler(radians: Floats, order: str = "zxy") -> Floats:
 
 def from_forward(forward: Floats, up: Floats | None = None) -> Floats:
     """The orientation that faces along `forward`; upright unless `up` gives the roll."""
-    x, y, z = unit(forward).T
-    angles = np.column_stack([-np.arctan2(y, np.hypot(x, z)), np.arctan2(x, z), np.zeros_like(x)])
+    azimuth, elevation = to_angles(unit(forward)).T
+    angles = np.column_stack([-elevation, azimuth, np.zeros_like(azimuth)])
     if up is not None:
         tilted = into_head(from_euler(angles), up)
         angles[:, 2] = np.arctan2(-tilted[:, 0], tilted[:, 1])
@@ -99,6 +99,12 @@ def from_angles(radians: Floats) -> Floats:
     return np.column_stack(
         [np.sin(azimuth) * np.cos(elevation), np.sin(elevation), np.cos(azimuth) * np.cos(elevation)]
     )
+
+
+def to_angles(directions: Floats) -> Floats:
+    """The reverse of `from_angles`, in radians."""
+    x, y, z = directions.T
+    return np.column_stack([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))])
 
 
 def between(times: Floats, quaternions: Floats, when: Floats) -> Floats:

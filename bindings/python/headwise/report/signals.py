@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from headwise.analysis.kinematics import STEP_COLUMNS, step_rows
+from headwise.reading import rotations
 from headwise.recording import Floats, Recording
 
 
@@ -57,9 +58,8 @@ def _eye_angles(recording: Recording) -> dict[str, Floats]:
     with np.errstate(all="ignore"):
         eye = np.where(recording.gaze.any(axis=1, keepdims=True), recording.gaze, np.nan)
         head = recording.head / np.linalg.norm(recording.head, axis=1, keepdims=True)
-        gaze = eye + 2 * np.cross(head[:, :3], np.cross(head[:, :3], eye) + head[:, 3:] * eye)
+        gaze = rotations.rotate(head, eye)
     angles = {}
-    for name, (x, y, z) in (("gaze", gaze.T), ("eye", eye.T)):
-        angles[f"{name}_azimuth"] = np.degrees(np.arctan2(x, z))
-        angles[f"{name}_elevation"] = np.degrees(np.arctan2(y, np.hypot(x, z)))
+    for name, directions in (("gaze", gaze), ("eye", eye)):
+        angles[f"{name}_azimuth"], angles[f"{name}_elevation"] = np.degrees(rotations.to_angles(directions)).T
     return angles

@@ -10,7 +10,6 @@ import polars as pl
 Figure = dict[str, Any]
 Events = Mapping[str, pl.DataFrame]
 
-FONT = "-apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif"
 INK, FAINT, GRID = "#1f2933", "#66727f", "#e8ecf0"
 HEAD, GAZE, EYE = INK, "#2f7fd1", "#e0a030"
 CLASS_COLOURS = {"head_gaze": "#12a594", "head_gesture": "#e0457b", "unknown": "#9aa5b1"}

@@ -20,7 +20,6 @@ GYRO_RATES = {"lsm6dsv16x": 30, "lsm6dsox": 26}
 class Viewing(NamedTuple):
     """Someone walking and looking about: as recorded, and as true movement at `RATE` for the simulator."""
 
-    person: str
     recording: Recording
     head: Floats  # azimuth, elevation and roll
     gaze: Floats  # in the world
@@ -53,18 +52,17 @@ def load(folder: Path) -> Sources:
 
 def _viewing(path: Path, tilt: str) -> Viewing | None:
     recording = loading.load(path).recording
-    samples = classify(recording, method="bimodal").samples
+    samples = classify(recording, method="bimodal", check=False).samples
     # An eye that is frozen in the world would teach the model that a perfect gesture is Head-Gaze.
     if recording.gaze is None or (samples["state"] == "unknown").to_numpy().mean() > 0.2:
         return None
     upright = Rotation.from_quat(np.array(tilt.split(","), float) * [-1, -1, 1, 1])
     head = upright * Rotation.from_quat(recording.head)
-    recording = Recording(recording.time, head.as_quat(), recording.gaze, name=path.name)
+    tilt_corrected = Recording(recording.time, head.as_quat(), recording.gaze, name=path.name)
 
     longest = max(np.split(np.arange(len(head)), np.flatnonzero(np.abs(np.diff(recording.time)) > 0.2) + 1), key=len)
     time, head = recording.time[longest], head[longest]
     lag = np.median(samples["eye_lag"].to_numpy())
-    assert recording.gaze is not None
     eye = resample(recording.gaze[longest], np.interp(time + lag, time, np.arange(len(time))))
     gaze = np.unwrap(to_angles(head.apply(eye)), period=360, axis=0)
     clean = ndimage.median_filter(gaze, (5, 1), mode="nearest")
@@ -72,8 +70,7 @@ def _viewing(path: Path, tilt: str) -> Viewing | None:
     angles = np.unwrap(head.as_euler("YXZ", degrees=True) * [1, -1, 1], period=360, axis=0)
     gaze_laps = np.round((angles[0, 0] - clean[0, 0]) / 360) * np.array([360, 0])
     return Viewing(
-        path.name.partition("_")[0],
-        recording,
+        tilt_corrected,
         smooth(resample(angles, rows), 0.02),
         resample(clean + gaze_laps, rows),
         resample((gaze - clean).clip(-1.5, 1.5), rows),

@@ -4,11 +4,12 @@ from itertools import product
 
 import numpy as np
 
+from headwise.reading.rotations import rotate
 from headwise.recording import Floats, Recording
 from headwise.simulation.device import Device
 from headwise.simulation.natural import within_sight
 from headwise.simulation.person import Person
-from headwise.simulation.shapes import log_uniform, rotate, unit
+from headwise.simulation.shapes import log_uniform, unit
 
 GAINS = (0.08, 0.32, 1.73)  # of the ball's speed over the head's
 PUTT = 2.56  # degrees on the display, from the ball to the hole

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from headwise.reading.rotations import CONJUGATE, rotate
 from headwise.recording import Floats
 from headwise.simulation.shapes import (
     RATE,
     log_uniform,
     minimum_jerk,
     phases,
-    rotate,
     to_angles,
     to_direction,
     to_quaternion,
@@ -223,7 +223,7 @@ class Person:
         for (start, end), name in self._labels:
             label[round(start * RATE) : round(end * RATE) + 1] = name
         rotation = to_quaternion(head)
-        return Performance(rotation, to_angles(rotate(rotation * [-1, -1, -1, 1], to_direction(gaze))), label)
+        return Performance(rotation, to_angles(rotate(rotation * CONJUGATE, to_direction(gaze))), label)
 
 
 def _add_up(moves: list[tuple[int, Floats]], samples: int, axes: int) -> Floats:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from headwise.reading import rotations
 from headwise.recording import Floats
 
 RATE = 250  # of true movement, before a device samples it
@@ -52,15 +53,11 @@ def resample(values: Floats, rows: Floats) -> Floats:
 
 
 def to_direction(angles: Floats) -> Floats:
-    azimuth, elevation = np.radians(angles[:, :2]).T
-    return np.column_stack(
-        [np.sin(azimuth) * np.cos(elevation), np.sin(elevation), np.cos(azimuth) * np.cos(elevation)]
-    )
+    return rotations.from_angles(np.radians(angles[:, :2]))
 
 
 def to_angles(direction: Floats) -> Floats:
-    x, y, z = direction.T
-    return np.column_stack([np.degrees(np.arctan2(x, z)), np.degrees(np.arctan2(y, np.hypot(x, z)))])
+    return np.asarray(np.degrees(rotations.to_angles(direction)))
 
 
 def to_quaternion(angles: Floats) -> Floats:
@@ -75,8 +72,3 @@ def to_quaternion(angles: Floats) -> Floats:
             cy * cx * cz + sy * sx * sz,
         ]
     )
-
-
-def rotate(quaternions: Floats, vectors: Floats) -> Floats:
-    twice = 2 * np.cross(quaternions[:, :3], vectors)
-    return np.asarray(vectors + quaternions[:, 3:] * twice + np.cross(quaternions[:, :3], twice))
