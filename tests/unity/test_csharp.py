@@ -60,14 +60,3 @@ def test_structs_have_the_sizes_that_c_gives_them(csharp, library):
     source = "".join(f'_Static_assert(sizeof(hw_{name}) == {size}, "{name}");' for name, size in sizes)
     command = ["cc", "-fsyntax-only", "-include", library.with_name("headwise_detectors.h"), "-xc", "-"]
     subprocess.run(command, input=source.encode(), check=True)
-
-
-def test_the_manuals_examples_compile(compiled, tmp_path):
-    pages = [*(host.PACKAGE.parent / "docs").glob("unity*.md"), host.PACKAGE / "README.md"]
-    examples = [it for page in pages for it in re.findall(r"```csharp\n(.*?)```", page.read_text("utf-8"), re.DOTALL)]
-    assert len(examples) >= 4
-    shutil.copytree(compiled(host.EDITOR).folder, tmp_path / "app")
-    for number, example in enumerate(examples):
-        (tmp_path / f"{number}.cs").write_text(f"namespace Example{number} {{\n{example}}}", "utf-8")
-    app = host.Host(tmp_path / "app")
-    app.compile("Examples.dll", tmp_path.glob("*.cs"), app.assemblies())

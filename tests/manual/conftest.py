@@ -1,0 +1,1 @@
+from unity.conftest import compiled, library, once  # noqa: F401
