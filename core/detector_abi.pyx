@@ -10,7 +10,7 @@ from core.detectors cimport detector as engine
 from core.detectors cimport settings as rules
 from core.detectors.interface cimport hw_detector, hw_motion, hw_movement
 from core.detectors.movements cimport QUEUE
-from core.detectors.trace cimport slot, time_of
+from core.detectors.trace cimport rotation_at, slot, time_of
 from core.detectors.tree cimport movement_tree_header
 from core.forest cimport Forest
 
@@ -132,7 +132,7 @@ cdef public int32_t hw_detector_read(hw_detector* detector, hw_motion* motion) n
     motion.moving = self.movements.announced
     motion.time = motion.speed = motion.azimuth = motion.elevation = maths.missing()
     if self.trace.steps:
-        angles = geometry.fick(geometry.forward(self.trace.rotation[slot(self.trace.steps - 1)]))
+        angles = geometry.fick(geometry.forward(rotation_at(&self.trace, self.trace.steps - 1)))
         motion.time = time_of(&self.trace, self.trace.steps - 1)
         motion.speed = <float>self.trace.speed[slot(self.trace.derived - 1)] if self.trace.derived > 0 else 0
         motion.azimuth, motion.elevation = <float>angles.x, <float>angles.y

@@ -85,12 +85,20 @@ cdef inline Quaternion inverse(Quaternion q) noexcept nogil:
     return Quaternion(-q.x, -q.y, -q.z, q.w)
 
 
-cdef inline Quaternion blend(Quaternion a, Quaternion b, double share) noexcept nogil:
-    """Interpolates between nearby rotations of the same sign."""
-    cdef Quaternion q = Quaternion(
+cdef inline Quaternion normalise(Quaternion q) noexcept nogil:
+    return scale_quaternion(q, 1 / sqrt(overlap(q, q)))
+
+
+cdef inline Quaternion mix(Quaternion a, Quaternion b, double share) noexcept nogil:
+    """`blend`, not yet normalised."""
+    return Quaternion(
         a.x + share * (b.x - a.x), a.y + share * (b.y - a.y), a.z + share * (b.z - a.z), a.w + share * (b.w - a.w)
     )
-    return scale_quaternion(q, 1 / sqrt(overlap(q, q)))
+
+
+cdef inline Quaternion blend(Quaternion a, Quaternion b, double share) noexcept nogil:
+    """Interpolates between nearby rotations of the same sign."""
+    return normalise(mix(a, b, share))
 
 
 cdef inline Vector half_turn(Quaternion a, Quaternion b) noexcept nogil:

@@ -7,7 +7,7 @@ from libc.math cimport fabs, sqrt
 from libc.stdint cimport int64_t
 
 from core.geometry cimport (
-    Quaternion, Vector, blend, dot, norm, overlap, scale, scale_quaternion, small_turn, subtract
+    Quaternion, Vector, dot, mix, norm, normalise, overlap, scale, scale_quaternion, small_turn, subtract
 )
 from core.maths cimport finite
 
@@ -40,8 +40,8 @@ cdef struct HeadClock:
     Quaternion earlier, later  # the two poses that the next steps lie between
     Quaternion pushed, stepped
     Vector position, velocity
-    Vector last_turn  # between the last two poses, even if it was a jump
-    double last_interval  # that the last turn took; 0 if it was a jump
+    Vector jump  # that began the segment; zero if none did
+    double last_interval  # between those two poses; 0 at a segment's first
     int64_t index
 
 
@@ -51,8 +51,9 @@ cdef inline Verdict stop(HeadClock* clock) noexcept nogil:
     return STOPPED if was_running else CONTINUED
 
 
-cdef inline Verdict restart(HeadClock* clock, double time, Quaternion rotation) noexcept nogil:
+cdef inline Verdict restart(HeadClock* clock, double time, Quaternion rotation, Vector jump) noexcept nogil:
     clock.running = True
+    clock.jump = jump
     clock.resting = False
     clock.origin = time
     clock.earlier_time = -STEP
@@ -63,8 +64,12 @@ cdef inline Verdict restart(HeadClock* clock, double time, Quaternion rotation) 
     return RESTARTED
 
 
+cdef inline Vector last_turn(const HeadClock* clock) noexcept nogil:
+    return small_turn(clock.earlier, clock.later) if clock.last_interval else clock.jump
+
+
 cdef inline double last_speed(const HeadClock* clock) noexcept nogil:
-    return norm(clock.last_turn) / max(clock.last_interval, 0.004) if clock.last_interval else 0.0
+    return norm(last_turn(clock)) / max(clock.last_interval, 0.004) if clock.last_interval else 0.0
 
 
 cdef inline double to_unit(double size) noexcept nogil:
@@ -75,16 +80,19 @@ cdef inline double to_unit(double size) noexcept nogil:
     return 1 / sqrt(size)
 
 
-cdef inline bint is_jump(HeadClock* clock, Vector turn, double interval) noexcept nogil:
+cdef inline bint is_stale(const HeadClock* clock, double repeated_for) noexcept nogil:
+    """A fast head cannot stop dead, so its repeats are doubted for longer."""
+    return repeated_for < 0.053 or (repeated_for < 0.123 and last_speed(clock) > 20)
+
+
+cdef inline bint is_jump(const HeadClock* clock, Vector turn, double interval) noexcept nogil:
     """Whether no neck could have made this turn: a recentre or a snap turn."""
-    if dot(turn, turn) < 4:  # the usual case, settled without a root or a division
-        return False
     # Poses can arrive in bursts, so a short interval is taken as a whole frame.
     cdef double frame = max(interval, 0.011), angle = norm(turn)
     if angle < 2 + 2.5 * last_speed(clock) * frame + 4000 * frame * frame:
         return False
     # A turn that carries on from the one before is an abrupt start after all.
-    return angle > 1000 * frame or dot(turn, clock.last_turn) < 0.4 * angle * angle
+    return angle > 1000 * frame or dot(turn, last_turn(clock)) < 0.4 * angle * angle
 
 
 cdef inline void follow_position(HeadClock* clock, const double* position, double interval) noexcept nogil:
@@ -112,43 +120,53 @@ cdef inline Verdict push(HeadClock* clock, double time, const double* xyzw, cons
     if not broken and interval < SAME_TIME:
         return CONTINUED
 
-    if overlap(rotation, clock.later) < 0:
+    cdef double nearness = overlap(rotation, clock.later)
+    if nearness < 0:
         rotation = scale_quaternion(rotation, -1)
     cdef bint repeated = (
         rotation.x == clock.pushed.x and rotation.y == clock.pushed.y
         and rotation.z == clock.pushed.z and rotation.w == clock.pushed.w
     )
-    # A fast head cannot stop dead, so its repeats are doubted for longer.
-    if repeated and not broken and not clock.resting and interval < (0.123 if last_speed(clock) > 20 else 0.053):
+    if repeated and not broken and not clock.resting and is_stale(clock, interval):
         return CONTINUED
     clock.resting = repeated
     clock.pushed = rotation
     rotation = scale_quaternion(rotation, to_unit(size))
 
-    cdef Vector turn = small_turn(clock.later, rotation)
-    cdef bint jumped = not broken and is_jump(clock, turn, interval)
-    clock.last_turn = Vector(0, 0, 0) if broken else turn
     follow_position(clock, position, interval)
-    if broken or jumped:
-        return restart(clock, time, rotation)
+    if broken:
+        return restart(clock, time, rotation, Vector(0, 0, 0))
+    cdef Vector turn
+    if nearness * nearness < 0.9998 * size:  # over 1.6 degrees: most turns are less, and need not be worked out
+        turn = small_turn(clock.later, rotation)
+        if is_jump(clock, turn, interval):
+            return restart(clock, time, rotation, turn)
     clock.last_interval = interval
     clock.earlier, clock.earlier_time = clock.later, clock.later_time
     clock.later, clock.later_time = rotation, time - clock.origin
     return CONTINUED
 
 
-cdef inline bint next_step(HeadClock* clock, Step* step) noexcept nogil:
+cdef inline bint next_mix(HeadClock* clock, Quaternion* rotation) noexcept nogil:
+    """In place of `next_step`, for a caller that needs only rotations, and normalises many at once."""
     cdef double elapsed = clock.index * STEP
     if not clock.running or elapsed > clock.later_time + SAME_TIME:
         return False
-    step.time = clock.origin + elapsed
-    step.index = clock.index
-    step.rotation = blend(
+    rotation[0] = mix(
         clock.earlier, clock.later, (elapsed - clock.earlier_time) / (clock.later_time - clock.earlier_time)
     )
+    clock.index += 1
+    return True
+
+
+cdef inline bint next_step(HeadClock* clock, Step* step) noexcept nogil:
+    if not next_mix(clock, &step.rotation):
+        return False
+    step.index = clock.index - 1
+    step.time = clock.origin + step.index * STEP
+    step.rotation = normalise(step.rotation)
     step.turn = small_turn(clock.stepped, step.rotation)
     step.velocity = clock.velocity
     step.has_position = clock.has_position
     clock.stepped = step.rotation
-    clock.index += 1
     return True

@@ -8,7 +8,7 @@ from core.detectors.interface cimport (
 )
 from core.detectors.movements cimport Movements, follow
 from core.detectors.settings cimport steps_in
-from core.detectors.trace cimport Trace, slot
+from core.detectors.trace cimport Trace, velocity_at
 from core.geometry cimport Vector, add, dot, subtract
 from core.maths cimport finite, ratio
 
@@ -60,7 +60,7 @@ cdef inline Moments moments(const Trace* trace, int64_t first, int64_t last) noe
     cdef Vector total = Vector(0, 0, 0), squares = total, velocity
     cdef int64_t index
     for index in range(first, last):
-        velocity = trace.velocity[slot(index)]
+        velocity = velocity_at(trace, index)
         total, squares = add(total, velocity), add(squares, product(velocity, velocity))
     return Moments(last - first, total, squares)
 
@@ -95,7 +95,7 @@ cdef inline int64_t judge(
     while first < trace.ready:
         boundary = (first // method.window + 1) * method.window
         for index in range(first, min(boundary, trace.ready)):
-            radii = product(subtract(trace.velocity[slot(index)], method.centre), method.per_radius)
+            radii = product(subtract(velocity_at(trace, index), method.centre), method.per_radius)
             follow(movements, trace, index, dot(radii, radii) > 1)
         if boundary <= trace.ready and not method.marked and not method.given:
             window = moments(trace, boundary - method.window, boundary)

@@ -16,6 +16,7 @@ from core.detectors.interface cimport (
 from core.detectors.movements cimport Movements, end, keep_up
 from core.detectors.settings cimport SETTINGS, steps_in
 from core.detectors.trace cimport Trace, append, derive, pad, start
+from core.geometry cimport Quaternion
 
 cdef enum:
     BATCH = 64
@@ -91,15 +92,19 @@ cdef inline void open_segment(Detector* detector) noexcept nogil:
     tree.restart(&detector.tree, detector.settings, detector.clock.later)
 
 
+cdef inline void take_steps(Detector* detector) noexcept nogil:
+    cdef Quaternion mixed
+    while head_clock.next_mix(&detector.clock, &mixed):
+        append(&detector.trace, mixed)
+
+
 cdef inline void take(Detector* detector, double time, const double* xyzw) noexcept nogil:
-    cdef head_clock.Step step
     cdef head_clock.Verdict verdict = head_clock.push(&detector.clock, time, xyzw, NULL)
     if verdict != head_clock.CONTINUED:
         close_segment(detector)
         if verdict == head_clock.RESTARTED:
             open_segment(detector)
-    while head_clock.next_step(&detector.clock, &step):
-        append(&detector.trace, step.rotation)
+    take_steps(detector)
 
 
 cdef inline bint batch_is_full(const Detector* detector) noexcept nogil:

@@ -10,8 +10,8 @@ from core.detectors.filters cimport LowPass, butterworth, butterworth_delay, dro
 from core.detectors.interface cimport HW_CUTOFF, HW_REST_SPEED, HW_THRESHOLD, HW_TURN_ANGLE
 from core.detectors.movements cimport Movements, begin, earliest_onset, end
 from core.detectors.settings cimport steps_in
-from core.detectors.trace cimport CAPACITY, Trace, slot
-from core.geometry cimport Point, along, plus
+from core.detectors.trace cimport CAPACITY, Trace, slot, velocity_at
+from core.geometry cimport Point, Vector, along, plus
 from core.maths cimport DEGREES, clamp, sine_cosine
 
 cdef struct Dizco:
@@ -86,12 +86,13 @@ cdef inline void set_out(
 
 cdef inline int64_t judge(Dizco* method, Movements* movements, const Trace* trace, int64_t first) noexcept nogil:
     cdef int64_t index, cut
+    cdef Vector about
     cdef Point velocity
     cdef bint sideways
     cdef LowPass state = method.filter
     for index in range(method.filtered, trace.derived - method.delay):
-        velocity = Point(trace.velocity[slot(index + method.delay)].y, -trace.velocity[slot(index + method.delay)].x)
-        method.velocity[slot(index)] = low_pass(&state, velocity)
+        about = velocity_at(trace, index + method.delay)
+        method.velocity[slot(index)] = low_pass(&state, Point(about.y, -about.x))
     drop_residue(&state)
     method.filter, method.filtered = state, trace.derived - method.delay
 

@@ -4,7 +4,7 @@ from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
 from core.detectors.interface cimport hw_movement
-from core.detectors.trace cimport LOOKBACK, Trace, slot, time_of
+from core.detectors.trace cimport LOOKBACK, Trace, rotation_at, slot, time_of
 from core.geometry cimport Point, Quaternion, angle_between, fick, forward, overlap, wrap
 from core.maths cimport atan2_degrees, missing
 
@@ -60,14 +60,14 @@ cdef inline Extent extent_until(const Movements* movements, const Trace* trace, 
     cdef Extent extent = movements.extent
     cdef int64_t index
     for index in range(movements.measured, last + 1):
-        extend(&extent, trace.rotation[slot(index)], trace.speed[slot(index)])
+        extend(&extent, rotation_at(trace, index), trace.speed[slot(index)])
     return extent
 
 
 cdef inline void report(Movements* movements, const Trace* trace, int64_t last, bint ended) noexcept nogil:
     cdef hw_movement* movement = &movements.queue[movements.written & (QUEUE - 1)]
     cdef Extent extent = extent_until(movements, trace, last)
-    describe(movement, &extent, trace.rotation[slot(last)])
+    describe(movement, &extent, rotation_at(trace, last))
     movement.onset = time_of(trace, movements.onset)
     movement.offset = time_of(trace, last) if ended else missing()
     movement.ended = ended
@@ -90,7 +90,7 @@ cdef inline int64_t earliest_onset(const Movements* movements, int64_t index) no
 cdef inline void begin(Movements* movements, const Trace* trace, int64_t onset) noexcept nogil:
     movements.open, movements.announced = True, False
     movements.onset = movements.measured = onset
-    movements.extent = extent_from(trace.rotation[slot(onset)])
+    movements.extent = extent_from(rotation_at(trace, onset))
 
 
 cdef inline void end(Movements* movements, const Trace* trace, int64_t offset) noexcept nogil:

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint32_t
 
 from core.detectors.interface cimport HW_FORWARD_AZIMUTH, HW_FORWARD_ELEVATION, HW_THRESHOLD
 from core.detectors.movements cimport Movements, follow
-from core.detectors.trace cimport Trace, slot
+from core.detectors.trace cimport Trace, rotation_at, slot
 from core.forest cimport Forest, margin
 from core.geometry cimport Point, Quaternion, Vector, dot, fick, forward
 from core.maths cimport DEGREES, finite, sine_cosine
@@ -50,20 +50,37 @@ cdef inline double angle_from_ahead(const Tree* method, Quaternion rotation) noe
     return angle if cosine >= 0 else 180 - angle
 
 
+cdef inline void fill(float* inputs, const Tree* method, const Trace* trace, int64_t index) noexcept nogil:
+    inputs[0] = <float>trace.smoothed[slot(index)]
+    inputs[1] = <float>angle_from_ahead(method, rotation_at(trace, index))
+
+
+cdef inline int64_t judge_shipped(
+    const Tree* method, double threshold, Movements* movements, const Trace* trace, int64_t first
+) noexcept nogil:
+    """In one loop with the compiled tree, so that the compiler drops any input that the tree does not use."""
+    cdef float inputs[2]
+    cdef int64_t index
+    for index in range(first, trace.ready):
+        fill(inputs, method, trace, index)
+        follow(movements, trace, index, movement_tree(inputs) > threshold)
+    return trace.ready
+
+
 cdef inline int64_t judge(
     const Tree* method, const double* settings, Movements* movements, const Trace* trace, int64_t first
 ) noexcept nogil:
+    cdef double threshold = settings[HW_THRESHOLD]
+    if not method.forest.trees:
+        return judge_shipped(method, threshold, movements, trace, first)
     # The inputs are worked out ahead of the walks, so that a wrongly guessed branch does not hold them up.
     cdef float inputs[RUN][2]
-    cdef float probability
     cdef int64_t step, count
     while first < trace.ready:
         count = min(trace.ready - first, <int64_t>RUN)
         for step in range(count):
-            inputs[step][0] = <float>trace.smoothed[slot(first + step)]
-            inputs[step][1] = <float>angle_from_ahead(method, trace.rotation[slot(first + step)])
+            fill(inputs[step], method, trace, first + step)
         for step in range(count):
-            probability = margin(&method.forest, inputs[step]) if method.forest.trees else movement_tree(inputs[step])
-            follow(movements, trace, first + step, probability > settings[HW_THRESHOLD])
+            follow(movements, trace, first + step, margin(&method.forest, inputs[step]) > threshold)
         first += count
     return trace.ready

@@ -130,7 +130,6 @@ cdef class Core:
         """What the method would see at every step of a whole recording, as the bytes of StepRow structs."""
         cdef bytearray found = bytearray()
         cdef engine.Detector* state = self.state
-        cdef head_clock.Step step
         cdef head_clock.Verdict verdict
         cdef Py_ssize_t row
         cdef int segment = -1
@@ -141,8 +140,7 @@ cdef class Core:
             if verdict == head_clock.RESTARTED:
                 engine.open_segment(state)
                 segment += 1
-            while head_clock.next_step(&state.clock, &step):
-                traces.append(&state.trace, step.rotation)
+            engine.take_steps(state)
             if engine.batch_is_full(state):
                 self.copy_steps(found, segment, False)
         self.copy_steps(found, segment, True)
@@ -161,10 +159,10 @@ cdef class Core:
             traces.pad(trace)
         traces.derive(trace)
         for index in range(first, trace.ready):
-            rotation = trace.rotation[slot(index)]
+            rotation = rotation_at(trace, index)
             angles = geometry.fick(geometry.forward(rotation))
             rows[index - first] = StepRow(
-                time_of(trace, index), rotation, trace.velocity[slot(index)], trace.speed[slot(index)],
+                time_of(trace, index), rotation, traces.velocity_at(trace, index), trace.speed[slot(index)],
                 trace.smoothed[slot(index)], tree.angle_from_ahead(&self.state.tree, rotation), angles.x, angles.y,
                 segment,
             )
