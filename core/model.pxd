@@ -1,23 +1,23 @@
 """Checks a model file's bytes and reads them in place. docs/models.md describes the format."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from core.abi_types cimport HW_BAD_MEMORY, HW_DAMAGED_MODEL, HW_NEWER_MODEL, HW_OK
+from core.abi_types cimport HW_DAMAGED_MODEL, HW_NEWER_MODEL, HW_OK
 from core.features cimport bank
 from core.features.window cimport LONGEST
 from core.forest cimport Forest, Node, is_sound
+from core.preface cimport Preface, check_preface
 
 cdef enum:
     MAGIC = 0x4d425748  # "HWBM"
     FORMAT_VERSION = 1
     SHORTEST_WINDOW = 8
-    CHECKED_FROM = 12  # the checksum covers all that follows it
 
 cdef struct Thresholds:
     float enter_margin, enter_evidence, leave_margin, leave_evidence
 
 cdef struct Header:
-    uint32_t magic, version, checksum
+    Preface preface
     uint16_t window, stride
     uint32_t inputs, trees, nodes
     float base_margin
@@ -29,32 +29,18 @@ cdef struct Model:
     Forest forest
 
 
-cdef inline uint32_t adler32(const uint8_t* data, uint32_t size) noexcept nogil:
-    cdef uint32_t i, low = 1, high = 0
-    for i in range(size):
-        low += data[i]
-        high += low
-        if i & 4095 == 4095:
-            low, high = low % 65521, high % 65521
-    return (high % 65521) << 16 | low % 65521
-
-
 cdef inline bint is_modest(float value, float least) noexcept nogil:
     return least <= value <= 1000
 
 
 cdef inline int load(Model* model, const uint8_t* data, uint32_t size) noexcept nogil:
     cdef const Header* header = <const Header*>data
-    if <uintptr_t>data % 4:
-        return HW_BAD_MEMORY
-    if size < sizeof(Header) or header.magic != MAGIC or header.version == 0:
-        return HW_DAMAGED_MODEL
-    if header.version > FORMAT_VERSION:
-        return HW_NEWER_MODEL
+    cdef int status = check_preface(data, size, MAGIC, FORMAT_VERSION, sizeof(Header))
+    if status != HW_OK:
+        return status
     cdef uint64_t nodes_at = sizeof(Header) + <uint64_t>header.inputs * sizeof(bank.Input)
     if (
         size != nodes_at + <uint64_t>header.nodes * sizeof(Node)
-        or header.checksum != adler32(data + CHECKED_FROM, size - CHECKED_FROM)
         or header.inputs > bank.MOST_INPUTS
         or not SHORTEST_WINDOW <= header.window <= LONGEST
         or header.stride not in (1, 2, 4)

@@ -1,21 +1,21 @@
 """Checks a decision tree's file and reads it in place. docs/analysis.md describes the format."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from core.abi_types cimport HW_BAD_MEMORY, HW_DAMAGED_MODEL, HW_NEWER_MODEL, HW_OK
+from core.abi_types cimport HW_DAMAGED_MODEL, HW_OK
 from core.detectors.interface cimport (
     HW_MIN_DURATION, HW_SMOOTHING_ORDER, HW_SMOOTHING_WINDOW, HW_TREE, HW_VELOCITY_WINDOW
 )
 from core.detectors.settings cimport allows, rule
 from core.forest cimport Forest, Node, is_sound
-from core.model cimport CHECKED_FROM, adler32
+from core.preface cimport Preface, check_preface
 
 cdef enum:
     TREE_MAGIC = 0x54445748  # "HWDT"
     TREE_VERSION = 1
 
 cdef struct TreeHeader:
-    uint32_t magic, version, checksum
+    Preface preface
     uint32_t nodes
     # What the tree was fitted with; the times are in microseconds.
     uint32_t min_duration, velocity_window, smoothing_window, smoothing_order
@@ -37,16 +37,10 @@ cdef inline bint adopt_settings(double* settings, const TreeHeader* header) noex
 
 cdef inline int load(Forest* forest, double* settings, const uint8_t* data, uint32_t size) noexcept nogil:
     cdef const TreeHeader* header = <const TreeHeader*>data
-    if <uintptr_t>data % 4:
-        return HW_BAD_MEMORY
-    if size < sizeof(TreeHeader) or header.magic != TREE_MAGIC or header.version == 0:
-        return HW_DAMAGED_MODEL
-    if header.version > TREE_VERSION:
-        return HW_NEWER_MODEL
-    if (
-        size != sizeof(TreeHeader) + <uint64_t>header.nodes * sizeof(Node)
-        or header.checksum != adler32(data + CHECKED_FROM, size - CHECKED_FROM)
-    ):
+    cdef int status = check_preface(data, size, TREE_MAGIC, TREE_VERSION, sizeof(TreeHeader))
+    if status != HW_OK:
+        return status
+    if size != sizeof(TreeHeader) + <uint64_t>header.nodes * sizeof(Node):
         return HW_DAMAGED_MODEL
     forest[0] = Forest(<const Node*>(data + sizeof(TreeHeader)), header.nodes, 1, 0)
     return HW_OK if is_sound(forest, 2) and adopt_settings(settings, header) else HW_DAMAGED_MODEL

@@ -240,12 +240,21 @@ def test_presets_are_the_papers_and_a_threshold_overrides_them():
         ("dizco", {"preset": "instant"}, "no presets"),
         ("svt", {"model": b""}, "only the tree"),
         ("tree", {"model": b""}, "damaged"),
+        ("tree", {"model": 3}, "file or its to_bytes"),
         ("tree", {"model": "missing.tree"}, "missing.tree: No such file"),
     ],
 )
 def test_bad_settings_are_named(method, settings, message):
     with pytest.raises(HeadwiseError, match=message):
         detect(wandering(0, 3)[0], method, **settings)
+
+
+def test_milliseconds_are_warned_of_once_live():
+    detector = Detector()
+    with pytest.warns(RuntimeWarning, match="in seconds") as caught:
+        for time in range(0, 2000, 11):
+            detector.push(time, [0, 0, 0, 1])
+    assert len(caught) == 1
 
 
 def test_a_bad_pose_is_refused_live():

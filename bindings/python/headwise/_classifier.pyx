@@ -11,11 +11,12 @@ from libc.math cimport NAN
 from libc.string cimport memcpy, memset
 
 from core.abi_types cimport HW_STILL, HW_UNKNOWN
-from core.head_clock cimport LARGEST_SETBACK, LONGEST_GAP
+from core.head_clock cimport LARGEST_SETBACK
 from core.signals cimport Signals, ago
 
 include "core/classifier_abi.pyx"
 include "_feature_names.pxi"
+include "_pace.pxi"
 
 STATES = ("still", "head_gaze", "head_gesture", "unknown")
 SHAPES = ("", "stroke", "nod", "shake")
@@ -126,13 +127,8 @@ cdef void paint(const hw_event* event, const double* time, Py_ssize_t row, uint8
             later = time[i]
 
 
-cdef enum:
-    TELLING_GAPS = 30  # so many in a row are a wrong unit, not pauses
-
-
 cdef class Core:
-    cdef double last_time
-    cdef int gaps
+    cdef Pace pace
     cdef public bint _needs_position
     cdef hw_classifier* block
     cdef bytes model
@@ -169,12 +165,7 @@ cdef class Core:
         if self._needs_position and position == NULL:
             self._needs_position = False
             warnings.warn("the model uses the head's position, which is missing", RuntimeWarning)
-        if self.gaps < TELLING_GAPS and time > self.last_time:
-            self.gaps = self.gaps + 1 if time - self.last_time > LONGEST_GAP else 0
-            if self.gaps == TELLING_GAPS:
-                warnings.warn("poses are too far apart to show movement. Is their time in seconds?", RuntimeWarning)
-        self.last_time = time
-        return 0
+        return watch_pace(&self.pace, time)
 
     def _load(self, bytes model not None):
         self.idle()

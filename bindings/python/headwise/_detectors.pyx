@@ -12,6 +12,7 @@ from core.detectors cimport trace as traces
 from core.maths cimport finite
 
 include "core/detector_abi.pyx"
+include "_pace.pxi"
 
 cdef struct StepRow:
     double time
@@ -27,6 +28,7 @@ cdef class Core:
     cdef hw_detector* handle
     cdef engine.Detector* state
     cdef bytes model  # read in place
+    cdef Pace pace
     cdef readonly int status
 
     def __cinit__(self, int method, bytes model=None, bint reports_onsets=True):
@@ -68,6 +70,7 @@ cdef class Core:
         cdef double xyzw[4]
         xyzw[0], xyzw[1], xyzw[2], xyzw[3] = rotation
         hw_detector_push(self.handle, time, xyzw)
+        watch_pace(&self.pace, time)
         return self.state.movements.announced
 
     def mark_trial(self):

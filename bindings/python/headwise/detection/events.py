@@ -24,13 +24,14 @@ def events_frame(reports: bytes | bytearray, start: float, origin: float) -> "pl
     import polars as pl
 
     found = np.frombuffer(reports, REPORT)
+    # A list of series, and names looked up in Python, spare a short recording most of polars' fixed costs.
     return pl.DataFrame(
-        {
-            "onset": found["onset"] - start,
-            "duration": (found["offset"] - found["onset"]).round(6),
-            "trial_type": pl.Series([MOVEMENT]).new_from_index(0, len(found)),
-            **{name: found[name].astype(float) for name in MEASURES},
-            "sector": pl.Series(SECTORS).gather(np.ascontiguousarray(found["sector"])),
-            "source_time": found["onset"] + origin,
-        }
+        [
+            pl.Series("onset", found["onset"] - start),
+            pl.Series("duration", (found["offset"] - found["onset"]).round(6)),
+            pl.Series("trial_type", [MOVEMENT] * len(found), pl.String),
+            *(pl.Series(name, found[name].astype(float)) for name in MEASURES),
+            pl.Series("sector", [SECTORS[sector] for sector in found["sector"].tolist()], pl.String),
+            pl.Series("source_time", found["onset"] + origin),
+        ]
     )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,9 @@ SETTINGS = (
     *("forward_azimuth", "forward_elevation", "rest_speed"),
 )
 BASELINE = tuple(name for name in SETTINGS if name.startswith(("mean_", "deviation_")))
-LARGEST_TREE = 2**24  # bytes
 LEARNT = (*BASELINE, "forward_azimuth", "forward_elevation")
+LARGEST_TREE = 2**24  # bytes
+NEWER_MODEL = -4  # a status of headwise.h
 
 
 def method_name(method: str) -> str:
@@ -40,7 +42,11 @@ def make_core(method: str, settings: Mapping[str, Any], *, reports_onsets: bool 
         raise HeadwiseError(f"{method} takes no model: only the tree does")
     core = Core(METHODS.index(method), _tree_file(model), reports_onsets)
     if core.status:
-        fault = "was made by a later release" if core.status == -4 else "is damaged, or is not a tree from headwise fit"
+        fault = (
+            "was made by a later release"
+            if core.status == NEWER_MODEL
+            else "is damaged, or is not a tree from headwise fit"
+        )
         raise HeadwiseError(f"{'the model' if isinstance(model, bytes) else model} {fault}")
     if preset is not None:
         if preset not in PRESETS:
@@ -55,6 +61,8 @@ def make_core(method: str, settings: Mapping[str, Any], *, reports_onsets: bool 
 def _tree_file(model: Any) -> bytes | None:
     if model is None or isinstance(model, bytes):
         return model
+    if not isinstance(model, str | PathLike):
+        raise HeadwiseError(f"model must be a tree's file or its to_bytes(), not a {type(model).__name__}")
     try:
         with Path(model).open("rb") as file:
             return file.read(LARGEST_TREE)
