@@ -52,6 +52,18 @@ def test_events_carry_their_trial_as_text(tmp_path, truth, command):
     assert {(float(it["onset"]) < 3.89, it["marker"]) for it in found} == {(True, "n/a"), (False, "go")}
 
 
+@pytest.mark.parametrize("name", ["classify", "detect"])
+def test_events_keep_their_trial_when_each_trial_restarts_the_clock(tmp_path, command, name):
+    facing = {"a": 0, "b": 3, "c": -70}
+    trials = [pl.DataFrame(own_columns(tracked(person(4, facing=it))) | {"trial": key}) for key, it in facing.items()]
+    command(name, save(tmp_path / "a.csv", pl.concat(trials)), "-o", tmp_path / "a.tsv")
+    found = outputs.read_events(tmp_path / "a.tsv")["trial"].to_list()
+    assert found == [key for key in facing for _ in range(len(found) // 3)] != []
+    twins = pl.concat([trials[0], trials[0].with_columns(trial=pl.lit("twin"))])
+    command(name, save(tmp_path / "a.csv", twins), "-o", tmp_path / "a.tsv")
+    assert set(outputs.read_events(tmp_path / "a.tsv")["trial"]) == {None}
+
+
 def test_nothing_of_the_users_is_overwritten(tmp_path, own, command):
     other, link, settings = tmp_path / "other.csv", tmp_path / "link.csv", tmp_path / "session.json"
     shutil.copy(own, other)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from headwise.commands import _files
+from headwise.commands import _printing
 from headwise.errors import HeadwiseError
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def plain_warnings() -> Iterator[None]:
     """Prints warnings without the line of code that raised them."""
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(
-            _files.printable(f"headwise: warning: {message}"), file=sys.stderr
+            _printing.printable(f"headwise: warning: {message}"), file=sys.stderr
         )
         yield
 
@@ -59,7 +59,7 @@ def introduce(study: "Study") -> None:
     raters = sorted({rater for block in study.blocks for rater in block.raters})
     minutes = sum((block.covered[:, 1] - block.covered[:, 0]).sum() for block in study.blocks) / 60
     labels = f"rated by {', '.join(raters)}" if raters else "with no labels"
-    print(_files.printable(f"{len(people)} participant{'s' * (len(people) > 1)}, {minutes:.1f} minutes, {labels}"))
+    print(_printing.printable(f"{len(people)} participant{'s' * (len(people) > 1)}, {minutes:.1f} minutes, {labels}"))
     if "truth" in raters:
         print("The labels called truth come from simulation, so these figures do not describe real people.")
 
@@ -76,7 +76,7 @@ def cell(name: str, decimals: int, scale: float = 1) -> "pl.Expr":
 
 
 def show(title: str, table: "pl.DataFrame", decimals: int = 2) -> None:
-    print(f"\n{_files.printable(title)}\n{_files.format_table(table, [decimals] * table.width)}")
+    print(f"\n{_printing.printable(title)}\n{_printing.format_table(table, [decimals] * table.width)}")
 
 
 def show_bias(title: str, bias: "pl.DataFrame") -> None:
@@ -92,4 +92,4 @@ def write(folder: Path | None, tables: Mapping[str, "pl.DataFrame"]) -> None:
         written = {f"{name}.tsv": table for name, table in tables.items() if len(table)}
         for name, table in written.items():
             outputs.write_table(folder / name, table, decimals=6)
-        print(_files.printable(f"Wrote {', '.join(written)} in {folder}"), file=sys.stderr)
+        print(_printing.printable(f"Wrote {', '.join(written)} in {folder}"), file=sys.stderr)

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from headwise.commands import _files
+from headwise.commands import _printing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +24,6 @@ def run(options: argparse.Namespace) -> int:
     outputs.write_recording(folder / "simulated.csv", recording)
     outputs.write_events(folder / "simulated_events.tsv", result.events, result.settings)
     write_report(folder / "simulated_report.html", recording, {"headboost": result.events}, result.samples)
-    print(_files.format_events(result.events))
+    print(_printing.format_events(result.events))
     print(f"This recording is simulated. Open {folder / 'simulated_report.html'} to see it.", file=sys.stderr)
     return 0

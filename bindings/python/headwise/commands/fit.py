@@ -5,7 +5,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from headwise.commands import _files, _methods, _tables
+from headwise.commands import _methods, _printing, _tables
 from headwise.detection import METHODS
 from headwise.errors import HeadwiseError
 
@@ -74,5 +74,7 @@ def run(options: argparse.Namespace) -> int:
             "The saved tree: one for all participants and conditions, so its kappa is not held out",
             scores.filter(method="tree").select("condition", _tables.cell("kappa", 3), _tables.cell("f1", 3)),
         )
-        print(_files.printable(f"Wrote {options.save_tree}: five-fold accuracy {tree.accuracy:.1%}"), file=sys.stderr)
+        print(
+            _printing.printable(f"Wrote {options.save_tree}: five-fold accuracy {tree.accuracy:.1%}"), file=sys.stderr
+        )
     return 0

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from headwise.commands import _files
+from headwise.commands import _files, _printing
 from headwise.errors import HeadwiseError
 
 
@@ -23,7 +23,7 @@ def run(options: argparse.Namespace) -> int:
     target = options.write_layout
     outputs.check_targets([target], [options.file, options.eye, options.layout])
     found = inspect(options.file, options.layout, eye=options.eye, dejitter=options.dejitter)
-    print("\n".join(map(_files.printable, str(found).split("\n"))))
+    print("\n".join(map(_printing.printable, str(found).split("\n"))))
     if target:
         text = to_toml(found.advised)
         if target.is_file() and target.read_bytes() != text.encode():  # it may hold someone's edits

@@ -5,7 +5,7 @@ import getpass
 import re
 from pathlib import Path
 
-from headwise.commands import _files, _methods, _tables
+from headwise.commands import _files, _methods, _printing, _tables
 from headwise.errors import HeadwiseError
 
 CLASSES = "head_movement,head_gaze,head_gesture"
@@ -68,7 +68,7 @@ def run(options: argparse.Namespace) -> int:
     draft, settings = None, {"rater": rater, "source": options.file.name}
     if path.exists():
         print(
-            _files.printable(
+            _printing.printable(
                 f"Carrying on with {path}" + (", not starting afresh" * bool(methods or options.start_from))
             )
         )
@@ -83,7 +83,7 @@ def run(options: argparse.Namespace) -> int:
     page = Page(recording, steps, rater, classes)
     usual = union(np.array([(it["from"], it["to"]) for it in page.pages]))
     with Server(page, Store(path, recording, steps, usual, draft, **settings), options.port) as server:
-        print(_files.printable(f"Every edit is saved to {path}. Ctrl+C stops."), server.url, sep="\n", flush=True)
+        print(_printing.printable(f"Every edit is saved to {path}. Ctrl+C stops."), server.url, sep="\n", flush=True)
         if not options.no_browser:  # a text browser would block until it is closed
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         try:

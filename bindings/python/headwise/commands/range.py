@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from headwise.commands import _files
+from headwise.commands import _files, _printing
 from headwise.recording import Recording
 
 
@@ -30,7 +30,7 @@ def run(options: argparse.Namespace) -> int:
     means = range_test.by_gain(table).select(
         "gain", "stroke", "participants", "time", "error_rate", "overshoots", "ease"
     )
-    print(_files.format_table(means, [3, 0, 0, 2, 2, 2, 1]))
+    print(_printing.format_table(means, [3, 0, 0, 2, 2, 2, 1]))
     return 0
 
 
@@ -45,8 +45,8 @@ def _range_tests(files: list[Path]) -> Iterator[Recording]:
 
     for file in files:
         reading = load(file, None)
-        _files.warn(file, reading.warnings)
+        _printing.warn(file, reading.warnings)
         if "range_test" not in reading.recording.columns.get("marker", ()):
-            _files.warn(file, ["left out, since it has no range_test marker"])
+            _printing.warn(file, ["left out, since it has no range_test marker"])
         else:
             yield reading.recording

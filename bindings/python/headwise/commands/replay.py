@@ -5,7 +5,7 @@ import math
 import sys
 from pathlib import Path
 
-from headwise.commands import _files
+from headwise.commands import _files, _printing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,11 +29,11 @@ def run(options: argparse.Namespace) -> int:
     from headwise.reading.loading import load
 
     def say(message: str) -> None:
-        print(_files.printable(message), file=sys.stderr, flush=True)
+        print(_printing.printable(message), file=sys.stderr, flush=True)
 
     reading = load(options.file, options.layout, eye=options.eye, dejitter=options.dejitter)
     quality.check(reading, strict=False)
-    _files.warn(options.file, reading.warnings)
+    _printing.warn(options.file, reading.warnings)
     if options.wait > 0:
         say(f"waiting for a listener to {options.name}.Head, such as `headwise stream`; --wait 0 plays at once")
     try:

@@ -6,7 +6,7 @@ import inspect
 import sys
 from pathlib import Path
 
-from headwise.commands import _files
+from headwise.commands import _printing
 from headwise.errors import HeadwiseError
 
 TASKS = {
@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
             write_labels(labels_path(path, "truth"), labels_from_column(recording), **settings)
         outputs.write_recording(path, recording, decimals=6)
     count = f"{len(paths)} simulated recording{'s' * (len(paths) > 1)}"
-    print(_files.printable(f"Wrote {count} to {options.output}"), file=sys.stderr)
+    print(_printing.printable(f"Wrote {count} to {options.output}"), file=sys.stderr)
     return 0
 
 

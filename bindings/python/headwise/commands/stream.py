@@ -8,7 +8,7 @@ import time
 from typing import TYPE_CHECKING
 
 from headwise.classification import Classifier
-from headwise.commands import _classifier, _files
+from headwise.commands import _classifier, _printing
 
 if TYPE_CHECKING:
     from headwise.live import Streamer
@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _say(message: str, end: str = "\n") -> None:
-    print("\r\x1b[K" * sys.stderr.isatty() + _files.printable(message), end=end, file=sys.stderr, flush=True)
+    print("\r\x1b[K" * sys.stderr.isatty() + _printing.printable(message), end=end, file=sys.stderr, flush=True)
 
 
 def _show_status(streamer: "Streamer", done: threading.Event) -> None:

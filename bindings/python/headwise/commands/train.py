@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from headwise.commands import _files
+from headwise.commands import _files, _printing
 from headwise.errors import HeadwiseError
 
 if TYPE_CHECKING:
@@ -186,9 +186,9 @@ def _show(evaluation: "Evaluation", scores_path: str | None) -> None:
 
 
 def _print(title: str, table: "pl.DataFrame") -> None:
-    print(f"\n{title}\n{_files.format_table(table, [0] * table.width)}")
+    print(f"\n{title}\n{_printing.format_table(table, [0] * table.width)}")
 
 
 def _say(lines: Any) -> None:
     for line in lines:
-        print(_files.printable(line), file=sys.stderr)
+        print(_printing.printable(line), file=sys.stderr)

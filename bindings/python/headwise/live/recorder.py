@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import headwise
 from headwise import outputs
 from headwise.errors import HeadwiseError
 
@@ -19,8 +18,7 @@ class Recorder:
         self.paths = path, outputs.sidecar_path(path)
         for taken in filter(Path.exists, self.paths):
             raise HeadwiseError(f"{taken} exists already. Choose another name for the recording")
-        described = {"format": outputs.SIDECAR_VERSION, "version": headwise.__version__, **settings}
-        outputs.write_text(self.paths[1], json.dumps({"headwise": described}, indent=2) + "\n")
+        outputs.write_text(self.paths[1], json.dumps(outputs.stamp(settings), indent=2) + "\n")
         self.file = path.open("x", encoding="utf-8", newline="\n")
         self.file.write(HEADER)
         self.rows = 0

@@ -8,7 +8,7 @@ import numpy as np
 
 from headwise.errors import HeadwiseError
 from headwise.live import lsl
-from headwise.reading.quality import GAP, Timing
+from headwise.reading.timing import GAP, Timing
 from headwise.recording import Floats, Recording
 
 LONGEST_PAUSE = 4 * GAP  # a jump of the file's clock is kept in the timestamps, but not sat through

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from headwise.errors import HeadwiseError
-from headwise.outputs import restore
+from headwise.formulas import restore
 from headwise.reading import clocks
 from headwise.reading.layout import Columns, Time, Validity
 from headwise.reading.table import LINE, Table, to_numbers

@@ -93,14 +93,7 @@ class Conversion:
             return None
         if not gaze.time.own_clock:
             when, _ = cells.seconds(gaze.time, int(heads.origin))
-            if np.isnan(when).all():
-                return None
-            if not (np.abs(when - heads.time) < 1).any():
-                raise HeadwiseError(
-                    f"{heads.name}: {gaze.time.column} is never within a second of {self.layout.time.column}. "
-                    "If it is the tracker's own clock, set own_clock = true under [gaze.time] in a layout"
-                )
-            return when
+            return None if np.isnan(when).all() else when
         aligned = clocks.onto_host_clock(cells.seconds(gaze.time)[0], heads.time)
         if aligned is None and len(cells) > 10:
             self.warnings.append(f"{gaze.time.column} does not keep time, so gaze goes by {self.layout.time.column}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from headwise.outputs import restore
+from headwise.formulas import restore
 from headwise.reading.layout import ANNOTATIONS, plain
 from headwise.reading.loading import open_table
 from headwise.reading.table import LINE, to_numbers

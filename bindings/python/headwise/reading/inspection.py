@@ -4,47 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from headwise.classification import classify
 from headwise.errors import HeadwiseError
-from headwise.reading import agreement, quality, rotations
+from headwise.reading import agreement, quality
 from headwise.reading.agreement import Agreement
 from headwise.reading.layout import Layout
 from headwise.reading.loading import load
-from headwise.reading.quality import Timing
 from headwise.reading.source import Reading
-from headwise.recording import Floats
-
-
-@dataclass(frozen=True)
-class Signal:
-    """`rate` counts only new values, a second. `repeated` and `lost` are shares of the rows."""
-
-    rate: float
-    repeated: float
-    lost: float
-    longest_loss: float
-
-    @classmethod
-    def of(cls, values: Floats, time: Floats) -> "Signal":
-        lost = ~(rotations.lengths(values) > 0)
-        changed = (values[1:] != values[:-1]).any(axis=1)
-        steps = np.diff(time)
-        steps = np.where((steps > 0) & (steps <= quality.GAP), steps, 0)
-        seen, elapsed = ~lost[1:], np.concatenate([[0], np.cumsum(steps), [steps.sum()]])
-        starts, ends = np.flatnonzero(np.diff(lost, prepend=False, append=False)).reshape(-1, 2).T
-        seconds = steps[seen].sum()
-        return cls(
-            float((changed & seen).sum() / seconds) if seconds else 0.0,
-            float((~changed & seen).sum() / len(values)),
-            float(lost.mean()),
-            float((elapsed[ends] - elapsed[starts]).max(initial=0)),
-        )
-
-    def __str__(self) -> str:
-        text = f"{self.rate:.1f} new samples a second; {self.repeated:.0%} of rows repeat; {self.lost:.1%} lost"
-        return text + (f", for up to {self.longest_loss:.2f} s at a time" if self.lost else "")
+from headwise.reading.timing import GAP, Signal, Timing
 
 
 @dataclass(frozen=True)
@@ -82,7 +49,7 @@ class Inspection:
         rate = f", {(rows - 1) / timing.seconds:.1f} a second" if timing.seconds and timing.gaps < rows / 10 else ""
         yield "rows", f"{rows:,} in {timing.seconds:.1f} s{rate}"
         yield "left out", ", ".join(f"{count:,} {reason}" for reason, count in reading.skipped.items()) or "none"
-        gaps = f"{timing.gaps:,} over {quality.GAP} s, the longest {timing.longest_gap:.2f} s"
+        gaps = f"{timing.gaps:,} over {GAP} s, the longest {timing.longest_gap:.2f} s"
         yield "gaps", gaps if timing.gaps else "none"
         between = "between gaps, " * (timing.gaps > 0)
         yield "head data", f"{between}{self.head}"

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from headwise import checks
 from headwise.errors import HeadwiseError
 from headwise.reading import agreement, bids, limits
 from headwise.reading.layout import ANNOTATIONS, PER_SECOND, Layout, built_in
 from headwise.reading.source import Reading, Source
 from headwise.reading.table import FrameTable, Table
 from headwise.reading.text import TextTable
+from headwise.reading.time_checks import share_on_one_clock
 
 XDF_ENDINGS = (".xdf", ".xdfz", ".xdf.gz")
 
@@ -64,7 +64,7 @@ def _with_eye_clock(opened: Source, layout: Layout) -> Layout:
     for tried in (layout, *(replace(layout, name="draft", gaze=replace(gaze, time=it)) for it in times)):
         with suppress(HeadwiseError):  # if none can be read, the caller's reading says why
             recording = opened.read(tried).recording
-            if checks.share_on_one_clock(recording) >= 0.5 and (tried is layout or recording.gaze_time is not None):
+            if share_on_one_clock(recording) >= 0.5 and (tried is layout or recording.gaze_time is not None):
                 return tried
     return layout
 

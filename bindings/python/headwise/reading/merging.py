@@ -7,24 +7,20 @@ from numpy.typing import NDArray
 
 from headwise.errors import HeadwiseError
 from headwise.reading import rotations
+from headwise.reading.time_checks import APART
+from headwise.reading.timing import rising, runs
 from headwise.recording import Floats, Recording
 
-SETBACK = 0.05  # seconds; a clock that steps back by more was reset
 Rows = NDArray[np.intp]
 
 
 def _runs(head_time: Floats, eye_time: Floats) -> Iterator[tuple[Rows, Floats, Rows, Floats]]:
     """The rows of each stream between resets of their shared clock, with times that never decrease."""
-    times = (head_time, eye_time)
-    heads, eyes = (np.split(np.arange(len(time)), np.flatnonzero(np.diff(time) < -SETBACK) + 1) for time in times)
+    heads, eyes = ([np.arange(run.start, run.stop) for run in runs(time)] for time in (head_time, eye_time))
     if len(heads) != len(eyes):
         heads, eyes = [np.concatenate(heads)], [np.concatenate(eyes)]
     for head, eye in zip(heads, eyes, strict=True):
-        yield head, _rising(head_time[head]), eye, _rising(eye_time[eye])
-
-
-def _rising(time: Floats) -> Floats:
-    return np.maximum.accumulate(np.nan_to_num(time, nan=-1e300))
+        yield head, rising(head_time[head]), eye, rising(eye_time[eye])
 
 
 def poses_at(heads: Recording, when: Floats) -> Recording:
@@ -50,7 +46,7 @@ def merge(heads: Recording, when: Floats, gaze: Floats, warnings: list[str]) -> 
     recording, look = heads[np.concatenate(rows)], np.concatenate(looks)
     recording.gaze, recording.gaze_time = gaze[look], when[look]
     recording.gaze[look < 0] = recording.gaze_time[look < 0] = np.nan
-    together = np.abs(recording.gaze_time - recording.time) < 1
+    together = np.abs(recording.gaze_time - recording.time) < APART
     if not together.any():
         raise HeadwiseError(
             f"{heads.name}: head and eye are not on one clock. The head starts at {heads.start + heads.origin:.3f} s "

@@ -1,44 +1,15 @@
 """How good a recording's data is, and whether it can be used at all."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from headwise import checks
 from headwise.errors import HeadwiseError
-from headwise.reading import agreement, limits, naming
-from headwise.reading.merging import SETBACK
+from headwise.reading import agreement, naming
 from headwise.reading.source import Reading
+from headwise.reading.time_checks import check_clocks, check_time
+from headwise.reading.timing import Timing
 from headwise.recording import Floats
-
-GAP = 0.25  # seconds; the core starts afresh after a longer one
-
-
-@dataclass(frozen=True)
-class Timing:
-    """`seconds` leaves out gaps and resets. `rate` is that of the typical step, and 0 if time never advances."""
-
-    seconds: float
-    rate: float
-    gaps: int
-    longest_gap: float
-    resets: int
-    untimed: int
-
-    @classmethod
-    def of(cls, time: Floats) -> "Timing":
-        timed = np.isfinite(time)
-        steps = np.diff(time if timed.all() else time[timed])
-        gaps = steps[steps > GAP]
-        sample = steps[:: len(steps) // 20_000 * 2 + 1]
-        sample = sample[sample > 0] if (sample > 0).any() else steps[steps > 0]
-        # Samples that come in bursts have many short steps, which say nothing of the waits between.
-        rate = 1 / float(np.percentile(sample, 75, method="lower")) if len(sample) else 0.0
-        seconds = float(steps.sum(where=(steps >= -SETBACK) & (steps <= GAP)))
-        return cls(
-            seconds, rate, len(gaps), float(gaps.max(initial=0)), int((steps < -SETBACK).sum()), int((~timed).sum())
-        )
 
 
 def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> Timing:
@@ -52,7 +23,10 @@ def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> Timing
     warn = reading.warnings.append
     if left_out := {reason: count for reason, count in reading.skipped.items() if reason != "empty"}:
         warn("rows left out: " + ", ".join(f"{count:,} {reason}" for reason, count in left_out.items()))
-    _check_rate(reading, timing)
+    time = reading.layout.time
+    if timing.untimed == len(recording):
+        raise HeadwiseError(f"{recording.name}: no row has a time in {time.column}")
+    check_time(recording, time.column, f"It is read as {time.unit}; a layout can give another unit")
     if reading.layout.caution:
         warn(reading.layout.caution)
     if reading.layout.name == "uxf" and _names_another_thing(Path(recording.name).stem):
@@ -77,32 +51,11 @@ def _names_another_thing(name: str) -> bool:
     return not words.isdisjoint(naming.OTHER_THINGS) and words.isdisjoint(naming.HEAD)
 
 
-def _check_rate(reading: Reading, timing: Timing) -> None:
-    recording, time = reading.recording, reading.layout.time
-    unit = f"{time.column} is read as {time.unit}; a layout can give another unit"
-    if timing.untimed == len(recording):
-        raise HeadwiseError(f"{recording.name}: no row has a time in {time.column}")
-    if len(recording) < limits.FEWEST_TO_JUDGE:
-        return
-    if not timing.rate:
-        raise HeadwiseError(f"{recording.name}: {time.column} never advances. A spreadsheet may have rounded it")
-    if timing.rate < limits.LOWEST_RATE * 0.99:
-        raise HeadwiseError(
-            f"{recording.name} is too sparse to find head movements in: a quarter or more of its samples are "
-            f"{1 / timing.rate:.2g} s or more apart, where {1 / limits.LOWEST_RATE:g} s is the most ({unit})"
-        )
-    if timing.rate > limits.HIGHEST_RATE:
-        raise HeadwiseError(
-            f"{recording.name} has {timing.rate:,.0f} samples a second, past the limit of {limits.HIGHEST_RATE:,.0f} "
-            f"({unit})"
-        )
-
-
 def _check_gaze(reading: Reading, timing: Timing, strict: bool) -> None:
     recording, warn = reading.recording, reading.warnings.append
     remedy = f'Find its unit and clock with: headwise inspect "{recording.name}" --write-layout fixed.toml'
     in_a_file = Path(recording.name).is_file()
-    reading.warnings += checks.check_clocks(recording, remedy if in_a_file else "A layout can give its unit and clock")
+    reading.warnings += check_clocks(recording, remedy if in_a_file else "A layout can give its unit and clock")
     judged = agreement.judge(recording, reading.layout)
     recording.gaze_checked = True
     if recording.gaze is None or judged is None:

@@ -7,8 +7,7 @@ import numpy as np
 from headwise.analysis.agreement import kappa_of, sample_counts
 from headwise.analysis.kinematics import STEP, main_sequence
 from headwise.analysis.spans import clock_resets, spans_of
-from headwise.reading.inspection import Signal
-from headwise.reading.quality import Timing
+from headwise.reading.timing import Signal, Timing
 from headwise.recording import Floats, Recording
 from headwise.report.style import Events, groups, title
 

@@ -19,7 +19,7 @@ from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.reading import quality
 from headwise.reading.loading import load as load_file
-from headwise.reading.merging import SETBACK
+from headwise.reading.timing import GAP, SETBACK
 from headwise.recording import Floats, Recording
 from headwise.training.labels import GAZE, GESTURE, STILL, UNLABELLED, Classes, Vocabulary, agreed, from_events, texts
 from headwise.training.work import Work
@@ -54,7 +54,7 @@ class Dataset:
         self.classes = np.concatenate([take.classes for take in self.takes])
         self.time = np.concatenate([np.maximum.accumulate(take.recording.time) for take in self.takes])
         intervals = np.diff(self.time, prepend=self.time[0])
-        self.seconds = np.where((intervals > 0) & (intervals <= quality.GAP), intervals, 0)
+        self.seconds = np.where((intervals > 0) & (intervals <= GAP), intervals, 0)
         self.trial = np.concatenate(self._trial_starts()).cumsum() - 1
         self.participant_of_trial = np.empty(self.trial[-1] + 1, np.int64)
         for take, rows in self.spans():
