@@ -19,7 +19,7 @@ from core.detectors.trace cimport Trace, append, derive, pad, start
 from core.geometry cimport Quaternion
 
 cdef enum:
-    BATCH = 64
+    BATCH = 128
 
 cdef struct Detector:
     uint32_t seal  # marks memory that has been initialised

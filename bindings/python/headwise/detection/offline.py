@@ -1,13 +1,12 @@
 """Runs a detector over whole recordings."""
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from headwise.checks import check_time
 from headwise.detection.events import events_frame
-from headwise.detection.runs import participants, trials
+from headwise.detection.runs import participants, run_starts
 from headwise.detection.settings import BASELINE, make_core, method_name, values_in_use
 from headwise.errors import HeadwiseError
 from headwise.recording import Recording
@@ -50,6 +49,7 @@ def baseline(recordings: Iterable[Recording], **settings: Any) -> dict[str, floa
     """
     core = make_core("bmat", settings)
     for recording in recordings:
-        core.mark_trials(recording.time, recording.head, np.array([it.start for _, it in trials(recording)], np.int64))
+        names, starts = run_starts(recording, "trial")
+        core.mark_trials(recording.time, recording.head, list(compress(starts, names)))
     learnt = values_in_use(core)
     return {name: learnt[name] for name in BASELINE} if core.has_trials else {}

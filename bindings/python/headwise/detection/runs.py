@@ -1,8 +1,10 @@
 """Splits a recording where a column such as participant or trial changes."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from headwise._detectors import changes
 from headwise.recording import Recording
@@ -10,24 +12,33 @@ from headwise.recording import Recording
 MISSING = {"nan", "NaN", "n/a", "N/A", "NA", "<NA>"}
 
 
-def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
-    """Each stretch of rows that share a value, with the value as text: empty if it is missing, or the column is."""
+def run_starts(recording: Recording, column: str) -> tuple[list[str], list[int]]:
+    """Each run's value as text, which is empty if the value or the column is missing, and its first row."""
     cells = recording.columns.get(column)
     if cells is None or not len(cells):
-        return [("", slice(0, len(recording)))]
+        return [""], [0]
+    rows = [0, *_changes(cells)]
+    values = cells[rows].tolist()
+    texts, starts = [_text(values[0])], [0]
+    for value, row in zip(values, rows, strict=True):
+        text = value if type(value) is str and value not in MISSING else _text(value)  # most cells need no call
+        if text != texts[-1]:  # missing values need not equal each other
+            texts.append(text)
+            starts.append(row)
+    return texts, starts
+
+
+def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
+    """Each stretch of rows that share a value, with the value as `run_starts` gives it."""
+    texts, starts = run_starts(recording, column)
+    return list(zip(texts, map(slice, starts, [*starts[1:], len(recording)]), strict=True))
+
+
+def _changes(cells: NDArray[Any]) -> list[int]:
     if cells.dtype == object:
-        starts = changes(np.ascontiguousarray(cells))
-    else:
-        known = cells == cells
-        starts = (np.flatnonzero((cells[1:] != cells[:-1]) & (known[1:] | known[:-1])) + 1).tolist()
-    found: list[tuple[str, slice]] = []
-    for text, (start, stop) in zip(
-        map(_text, cells[[0, *starts]].tolist()), pairwise([0, *starts, len(cells)]), strict=True
-    ):
-        if found and found[-1][0] == text:  # missing values need not equal each other
-            start = found.pop()[1].start
-        found.append((text, slice(start, stop)))
-    return found
+        return changes(np.ascontiguousarray(cells))
+    known = cells == cells
+    return list((np.flatnonzero((cells[1:] != cells[:-1]) & (known[1:] | known[:-1])) + 1).tolist())
 
 
 def _text(cell: object) -> str:
