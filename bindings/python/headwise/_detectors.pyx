@@ -110,7 +110,7 @@ cdef class Core:
         self.drain(found)
         return found
 
-    def mark_trials(self, const double[::1] time, const double[:, ::1] head, const int64_t[::1] starts):
+    def mark_trials(self, const double[::1] time, const double[:, ::1] head, list starts):
         """Gives BMAT only the baseline before each of these rows, with the poses that its velocities need."""
         cdef const double* settings = self.state.settings
         cdef double lead = settings[interface.HW_BASELINE_WINDOW] + settings[interface.HW_VELOCITY_WINDOW] + 0.008
