@@ -6,87 +6,27 @@ import numpy as np
 
 from headwise.errors import HeadwiseError
 
-from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_RawFree, PyMem_RawRealloc
+from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_RawFree
 from libc.math cimport NAN
-from libc.string cimport memcpy, memset
 
 from core.abi_types cimport HW_STILL, HW_UNKNOWN
 from core.head_clock cimport LARGEST_SETBACK
-from core.signals cimport Signals, ago
 
 include "core/classifier_abi.pyx"
 include "_feature_names.pxi"
 include "_pace.pxi"
+include "_structs.pxi"
+include "_harvest.pxi"
 
 STATES = ("still", "head_gaze", "head_gesture", "unknown")
 SHAPES = ("", "stroke", "nod", "shake")
 cdef tuple state_names = STATES
 
-
-cdef object layout(dict fields, size_t size):
-    """A struct's NumPy type: its clock times come first, and the rest is 32 bits wide."""
-    formats = [
-        "f8" if name in ("time", "onset", "offset") else "i4" if isinstance(value, int) else "f4"
-        for name, value in fields.items()
-    ]
-    dtype = np.dtype({"names": list(fields), "formats": formats}, align=True)
-    assert dtype.itemsize == size
-    return dtype
-
-
-cdef struct StepFacts:
-    double time
-    int32_t index, moving, usable
-
 cdef hw_sample any_sample
 cdef hw_event any_event
-cdef StepFacts any_facts
 SAMPLE = layout(any_sample, sizeof(hw_sample))
 EVENT = layout(any_event, sizeof(hw_event))
-STEP_FACTS = layout(any_facts, sizeof(StepFacts))
 STATE_SIZE = hw_classifier_size()
-
-
-cdef struct Buffer:
-    char* data
-    size_t size, capacity
-    bint overflowed
-
-cdef struct Harvest:
-    Buffer facts, rows
-    size_t row_size
-    int every
-    bint moving_only
-
-
-cdef void append(Buffer* buffer, const void* item, size_t size) noexcept nogil:
-    cdef void* grown
-    if buffer.size + size > buffer.capacity:
-        grown = PyMem_RawRealloc(buffer.data, 2 * (buffer.size + size))
-        if grown == NULL:
-            buffer.overflowed = True
-            return
-        buffer.data, buffer.capacity = <char*>grown, 2 * (buffer.size + size)
-    memcpy(buffer.data + buffer.size, item, size)
-    buffer.size += size
-
-
-cdef object drain(Buffer* buffer, dtype):
-    if buffer.overflowed:
-        raise MemoryError
-    items = np.frombuffer(<bytearray>buffer.data[:buffer.size] if buffer.size else bytearray(), dtype)
-    buffer.size = 0
-    return items
-
-
-cdef void reap(void* context, Signals* signals, const float* row) noexcept nogil:
-    cdef Harvest* harvest = <Harvest*>context
-    cdef StepFacts facts = StepFacts(
-        ago(signals, 0).step.time, <int32_t>signals.now, ago(signals, 0).moving, signals.gaze.usable
-    )
-    if signals.now % harvest.every == 0 and (not harvest.moving_only or (facts.moving and facts.usable)):
-        append(&harvest.facts, &facts, sizeof(facts))
-        append(&harvest.rows, row, harvest.row_size)
 
 
 cdef int check(int32_t status) except -1:

@@ -1,5 +1,7 @@
 # Features are named after the fields of the core's own structs, so that names and codes cannot part.
 
+from libc.string cimport memset
+
 from core.features cimport (
     axes, coupling, decays, groups, holds, medians, peaks, recent_saccades, spans, spectrum, stroke, sums, tracker
 )

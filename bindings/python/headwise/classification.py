@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,8 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from headwise import checks, features
-from headwise._classifier import SHAPES, STATES, Core
+from headwise import checks, features, tables
+from headwise._classifier import STATES, Core
 from headwise.errors import HeadwiseError
 from headwise.model import Model
 from headwise.reading import ReadingWarning
@@ -24,8 +23,6 @@ if TYPE_CHECKING:
 
 METHODS = ("headboost", "bimodal")
 _METHOD, _SENSITIVITY, _EYE_LAG, _HEAD_ONLY, _FIRST_BIMODAL = range(5)  # as in headwise.h
-_ANGLES = [f"{part}_{angle}" for part in ("head", "gaze", "eye") for angle in ("azimuth", "elevation")]
-_ENDS = [f"{end}_{angle}" for end in ("start", "end") for angle in ("azimuth", "elevation")]
 
 
 class BimodalRules(NamedTuple):
@@ -123,11 +120,11 @@ class Classifier(Core):
 
     def push_block(self, recording: Recording) -> pl.DataFrame:
         """Add many rows, without holding the GIL, and return what was known after each."""
-        return _sample_table(recording, self._push_rows(recording, False)[0])
+        return tables.samples(recording, self._push_rows(recording, False)[0])
 
     def events(self) -> pl.DataFrame:
         """The movements that have ended since the last call. Their onsets are on the clock that was pushed."""
-        return _event_table(self._events(), start=0.0, origin=0.0)
+        return tables.events(self._events(), start=0.0, origin=0.0)
 
 
 def classify(
@@ -164,8 +161,8 @@ def classify(
     for doubt in doubts if check else ():
         warnings.warn(f"{recording.name}: {doubt}", ReadingWarning, stacklevel=2)
     return Classification(
-        _event_table(events, recording.start, recording.origin),
-        _sample_table(recording, samples).insert_column(3, _names("state_aligned", STATES, aligned)),
+        tables.events(events, recording.start, recording.origin),
+        tables.samples(recording, samples, aligned),
         classifier.settings,
         doubts,
     )
@@ -177,36 +174,3 @@ def _gaze_went_unused(recording: Recording, events: NDArray[np.void]) -> bool:
     if recording.gaze is None or unknown <= max(0.9 * lengths.sum(), 1):
         return False
     return bool(np.isfinite(recording.gaze).any())
-
-
-def _names(column: str, names: Sequence[str | None], codes: NDArray[Any]) -> pl.Series:
-    import polars as pl
-
-    return pl.Series(column, names, pl.String).gather(codes)
-
-
-def _sample_table(recording: Recording, samples: NDArray[np.void]) -> pl.DataFrame:
-    import polars as pl
-
-    return pl.DataFrame(
-        {"time": recording.time + recording.origin, "state": _names("state", STATES, samples["state"])}
-        | {name: samples[name] for name in ["p_gesture", "speed", *_ANGLES, "eye_lag"]}
-    )
-
-
-def _event_table(events: NDArray[np.void], start: float, origin: float) -> pl.DataFrame:
-    import polars as pl
-
-    return pl.DataFrame(
-        {
-            "onset": events["onset"] - start,
-            "duration": events["offset"] - events["onset"],
-            "trial_type": _names("trial_type", STATES, events["state"]),
-            **{name: events[name] for name in ["amplitude", "peak_velocity", "direction", *_ENDS]},
-            "shape": _names("shape", [name or None for name in SHAPES], events["shape"]),
-            "strokes": events["strokes"],
-            "head_only": events["head_only"] != 0,
-            "p_gesture": events["p_gesture"],
-            "source_time": events["onset"] + origin,
-        }
-    )
