@@ -11,7 +11,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from headwise.classification import Classifier, Sample, _event_table
+from headwise import tables
+from headwise.classification import Classifier, Sample
 from headwise.errors import HeadwiseError
 from headwise.live import lsl
 from headwise.live.decoding import GazeDecoder, Pose, Vector
@@ -182,7 +183,7 @@ class Streamer:
             self.classifier.finish()
         ended = self.classifier._events()  # the public form builds a data frame, too slow for every sample
         if len(ended) and self._outlets:
-            for event in _event_table(ended, 0.0, 0.0).to_dicts():
+            for event in tables.events(ended, 0.0, 0.0).to_dicts():
                 self.events.append(event)
                 self._outlets.publish_event(event)
 
