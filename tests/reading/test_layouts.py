@@ -23,7 +23,8 @@ from reading.logs import (
 from scipy.spatial.transform import Rotation
 
 from headwise import HeadwiseError
-from headwise.reading import ReadingWarning, binocular, read, rotations
+from headwise._binocular import Combiner
+from headwise.reading import ReadingWarning, read, rotations
 from headwise.reading.layout import Layout, built_in
 from headwise.reading.layout_writing import to_toml
 
@@ -252,13 +253,13 @@ def test_losing_one_eye_is_no_saccade():
     left, right = (np.column_stack([side * np.sin(half), 0 * half, np.cos(half)]) for side in (1, -1))
     mode = np.repeat(np.append(0, random.integers(0, 4, 59)), 50)
     left[(mode == 1) | (mode == 3)] = right[mode >= 2] = np.nan
-    gaze = binocular.combine(left, right)
+    gaze = Combiner()(left, right)
     assert np.array_equal(np.isnan(gaze[:, 0]), mode == 3)
     steps = np.degrees(np.abs(np.diff(gaze[:, 0])))
     assert np.nanmax(steps[(mode[1:] == 0) | (mode[:-1] == 0)]) < 0.01  # a bare switch would be 1 to 4 degrees
     assert np.nanmax(np.degrees(np.abs(gaze[:, 0]))) < 1
-    live = binocular.Combiner()
-    np.testing.assert_allclose([live(*eyes) for eyes in zip(left, right, strict=True)], gaze, atol=1e-5)
+    live = Combiner()
+    np.testing.assert_array_equal([live(left[[row]], right[[row]])[0] for row in range(len(mode))], gaze)
 
 
 @pytest.mark.parametrize("kind", [pl.DataFrame, pl.LazyFrame, pd.DataFrame, dict])

@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from headwise import HeadwiseError
-from headwise.reading import agreement, quality, read
+from headwise.reading import quality, read
 from headwise.reading.drafting import draft
 from headwise.reading.inspection import inspect
 from headwise.reading.loading import load, open_table
@@ -59,7 +59,7 @@ def test_what_cannot_be_used_says_why(data):
 @pytest.mark.parametrize("name", [VIVE, "vive_72_columns.csv", "pico_neo3_tabs.csv", "varjo_decimal_comma.csv"])
 def test_a_draft_finds_what_the_built_in_layout_does(data, name):
     table, known = open_table(data / "logs" / name), read(data / "logs" / name)
-    drafted = agreement.settle(Source(table).read, draft(table)).recording
+    drafted = Source(table).settle(Source(table).read(draft(table))).recording
     np.testing.assert_allclose(drafted.head, known.head)
     assert np.ptp(drafted.time) == pytest.approx(np.ptp(known.time), rel=0.03)
     if name != "vive_72_columns.csv":  # its head never turns, so the data cannot show the sign

@@ -44,7 +44,7 @@ class Outcome:
 def process(job: Job, analyse: Analysis) -> Outcome:
     """Read, analyse and write one file."""
     reading = load(job.source, job.layout, eye=job.eye, dejitter=job.dejitter)
-    timing = quality.check(reading, gaze=job.gaze, strict=job.strict)
+    quality.check(reading, gaze=job.gaze, strict=job.strict)
     recording = reading.recording
     findings = analyse(recording)
     reading.warnings += findings.warnings
@@ -58,7 +58,7 @@ def process(job: Job, analyse: Analysis) -> Outcome:
         from headwise.report import write_report
 
         write_report(job.report, recording, {findings.settings.get("method", ""): findings.events}, findings.samples)
-    return Outcome(job, findings.events, timing.seconds, sum(reading.skipped.values()), reading.warnings)
+    return Outcome(job, findings.events, reading.timing.seconds, sum(reading.skipped.values()), reading.warnings)
 
 
 def _attempt(job: Job, analyse: Analysis) -> Outcome:

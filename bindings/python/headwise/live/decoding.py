@@ -11,7 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from headwise.reading import binocular, convert, rotations
+from headwise._binocular import Combiner
+from headwise.reading import convert, rotations
 from headwise.reading.cells import Cells, passes
 from headwise.reading.channels import Stream
 from headwise.reading.layout import UNITY_AXES, Columns, Gaze, Head, Validity
@@ -64,7 +65,7 @@ class GazeDecoder:
     def __init__(self, stream: Stream, gaze: Gaze, head: Head) -> None:
         self.gaze, self.head = gaze, head
         names = [name for eye in gaze.eyes for name in (*eye.columns, *eye.origin, *_flags(eye.valid))]
-        self.channels, self.combiner = _Channels(stream, names), binocular.Combiner()
+        self.channels, self.combiner = _Channels(stream, names), Combiner()
         first = gaze.eyes[0]
         self.plain = (len(gaze.eyes), first.form, first.valid) == (1, "vector", None)
         self.plain &= (gaze.frame, gaze.axes) == ("head", UNITY_AXES)
@@ -78,8 +79,8 @@ class GazeDecoder:
         with np.errstate(all="ignore"):
             pose = _pose_at(poses, time) if self.gaze.frame == "world" else None
             eyes = [convert.eye_direction(self.gaze, eye, self.head, self.channels, pose) for eye in self.gaze.eyes]
-            direction = self.combiner(*(rotations.unit(eye)[0] for eye in eyes)) if eyes[1:] else eyes[0][0]
-        return direction.tolist()  # type: ignore[no-any-return]
+            direction = rotations.unit(self.combiner(*map(rotations.unit, eyes))) if eyes[1:] else eyes[0]
+        return direction[0].tolist()  # type: ignore[no-any-return]
 
 
 def _flags(validity: Validity | None) -> list[str]:

@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from headwise._binocular import Combiner
 from headwise.errors import HeadwiseError
-from headwise.reading import binocular, clocks, rotations
+from headwise.reading import clocks, rotations
 from headwise.reading.cells import Cells
 from headwise.reading.layout import GAZE_FORMS, METRES, Columns, Eye, Gaze, Head, Layout, Pairs
 from headwise.reading.merging import merge, poses_at
@@ -125,15 +126,16 @@ def head_positions(head: Head, cells: Cells) -> Floats | None:
 def gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, right: Cells | None = None) -> Floats:
     """Gaze in the head's frame, given the head's pose at each row. `right` has the right eye's rows, if it has any."""
 
-    def convert(eye: Eye, source: Cells) -> Floats:
-        def piece(rows: slice) -> Floats:
-            direction = eye_direction(gaze, eye, head, source[rows], poses[rows])
-            return rotations.unit(direction) if right or gaze.eyes[1:] else direction
+    combine = Combiner()
 
-        return _in_pieces(len(cells), 3, piece)
+    def piece(rows: slice) -> Floats:
+        first = eye_direction(gaze, gaze.eyes[0], head, cells[rows], poses[rows])
+        if not right and len(gaze.eyes) == 1:
+            return first
+        second = eye_direction(gaze, gaze.eyes[-1], head, (right or cells)[rows], poses[rows])
+        return rotations.unit(combine(rotations.unit(first), rotations.unit(second)))
 
-    first = convert(gaze.eyes[0], cells)
-    return binocular.combine(first, convert(gaze.eyes[-1], right or cells)) if right or gaze.eyes[1:] else first
+    return _in_pieces(len(cells), 3, piece)
 
 
 def eye_direction(gaze: Gaze, eye: Eye, head: Head, cells: Cells, poses: Recording | None) -> Floats:

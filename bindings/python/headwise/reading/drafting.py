@@ -25,7 +25,7 @@ UNIT_WORDS = {
 
 
 def draft(table: Table, eye_table: Table | None = None) -> Layout:
-    """A first guess, which `agreement.settle` then tests against the data."""
+    """A first guess, which `Source.settle` then tests against the data."""
     sample = _Sample(table)
     head, time = sample.head(), sample.time()
     eyes = _Sample(eye_table) if eye_table else sample

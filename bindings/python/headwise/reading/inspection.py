@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from headwise.classification import classify
+from headwise.classification import Classifier
 from headwise.errors import HeadwiseError
-from headwise.reading import agreement, quality
+from headwise.reading import quality
 from headwise.reading.agreement import Agreement
 from headwise.reading.layout import Layout
 from headwise.reading.loading import load
 from headwise.reading.source import Reading
 from headwise.reading.timing import GAP, Signal, Timing
+from headwise.recording import Recording
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Inspection:
     @property
     def advised(self) -> Layout:
         """The layout in use, or its correction where the data contradicts it."""
-        return self.agreement.better.layout if self.agreement and self.agreement.better else self.reading.layout
+        return self.agreement.corrected(self.reading.layout) if self.agreement else self.reading.layout
 
     def __str__(self) -> str:
         lines = [f"  {heading:15} {text}" if heading else "" for heading, text in self._lines()]
@@ -88,15 +89,20 @@ def inspect(source: Any, layout: Any = None, *, eye: Any = None, dejitter: bool 
         quality.check(reading)
     except HeadwiseError as error:
         refusal = str(error)
-    judged = agreement.judge(recording, reading.layout)
+    judged = reading.agreement
     return Inspection(
         reading,
-        Timing.of(recording.time),
+        reading.timing,
         Signal.of(recording.head, recording.time),
         None if recording.gaze is None else Signal.of(recording.gaze, recording.time),
         judged,
-        float(classify(recording, check=False).samples["eye_lag"][-1])
-        if judged and judged.confirmed and not refusal
-        else None,
+        _eye_lag(recording) if judged and judged.confirmed and not refusal else None,
         refusal,
     )
+
+
+def _eye_lag(recording: Recording) -> float:
+    classifier = Classifier(method="bimodal")  # every method makes the same estimate, and this one computes least
+    for start in range(0, len(recording), 2**15):
+        classifier.push_block(recording[start : start + 2**15])
+    return classifier.sample.eye_lag

@@ -86,6 +86,10 @@ class Gaze:
     time: Time | None = None
     stream: str = ""
 
+    @property
+    def form(self) -> str:
+        return self.eyes[0].form
+
 
 @dataclass(frozen=True)
 class Pairs:

@@ -26,7 +26,7 @@ def to_toml(layout: Layout) -> str:
         },
     }
     if gaze:
-        form = gaze.eyes[0].form
+        form = gaze.form
         sections["gaze"] = {
             "stream": gaze.stream,
             **({} if gaze.eyes[1:] else _eye(gaze.eyes[0])),

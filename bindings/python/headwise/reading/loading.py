@@ -1,5 +1,6 @@
 """Opens a file or a data frame, and finds the layout to read it by."""
 
+import itertools
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,12 +12,12 @@ import numpy as np
 import polars as pl
 
 from headwise.errors import HeadwiseError
-from headwise.reading import agreement, bids, limits
+from headwise.reading import bids, limits
 from headwise.reading.layout import ANNOTATIONS, PER_SECOND, Layout, built_in
 from headwise.reading.source import Reading, Source
 from headwise.reading.table import FrameTable, Table
 from headwise.reading.text import TextTable
-from headwise.reading.time_checks import share_on_one_clock
+from headwise.reading.time_checks import on_one_clock
 
 XDF_ENDINGS = (".xdf", ".xdfz", ".xdf.gz")
 
@@ -49,24 +50,22 @@ def load(
             )
         ours = {name: name for name in ANNOTATIONS if table.has(name)}
         found = replace(found, columns=ours | found.columns | {name: name for name in keep})
-        if draft and not eye_table:
-            found = _with_eye_clock(opened, found)
-        return agreement.settle(opened.read, found) if opened.guessed else opened.read(found)
+        reading = _read_finding_eye_clock(opened, found) if draft and not eye_table else opened.read(found)
+        return opened.settle(reading) if opened.guessed else reading
 
 
-def _with_eye_clock(opened: Source, layout: Layout) -> Layout:
-    """The layout or, if its eye's timestamps fit the head's only in another unit or as their own clock, a draft."""
-    gaze = layout.gaze
-    if not (gaze and gaze.time) or gaze.time.own_clock:
-        return layout
-    units = [unit for unit in PER_SECOND if unit != "date"]
-    times = (replace(gaze.time, unit=unit, own_clock=own) for own in (False, True) for unit in units)
-    for tried in (layout, *(replace(layout, name="draft", gaze=replace(gaze, time=it)) for it in times)):
-        with suppress(HeadwiseError):  # if none can be read, the caller's reading says why
-            recording = opened.read(tried).recording
-            if share_on_one_clock(recording) >= 0.5 and (tried is layout or recording.gaze_time is not None):
+def _read_finding_eye_clock(opened: Source, layout: Layout) -> Reading:
+    """Read by the layout or, if its eye's timestamps fit only in another unit or as their own clock, by a draft."""
+    reading, gaze = opened.read(layout), layout.gaze
+    if not (gaze and gaze.time) or gaze.time.own_clock or on_one_clock(reading.recording):
+        return reading
+    for own_clock, unit in itertools.product((False, True), [it for it in PER_SECOND if it != "date"]):
+        time = replace(gaze.time, unit=unit, own_clock=own_clock)
+        with suppress(HeadwiseError):  # as for dates, which are in no such unit
+            tried = opened.read(replace(layout, name="draft", gaze=replace(gaze, time=time)))
+            if tried.recording.gaze_time is not None and on_one_clock(tried.recording):
                 return tried
-    return layout
+    return reading
 
 
 @contextmanager

@@ -4,22 +4,22 @@ from pathlib import Path
 
 import numpy as np
 
+from headwise._moments import uprightness
 from headwise.errors import HeadwiseError
 from headwise.reading import agreement, naming
 from headwise.reading.source import Reading
 from headwise.reading.time_checks import check_clocks, check_time
-from headwise.reading.timing import Timing
 from headwise.recording import Floats
 
 
-def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> Timing:
+def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> None:
     """Raise if a recording cannot give right answers, and add to its warnings what may spoil them.
 
     Args:
         gaze: Whether the eye matters to the caller.
         strict: Whether a sign or frame that the data clearly contradicts is an error, or only a warning.
     """
-    recording, timing = reading.recording, Timing.of(reading.recording.time)
+    recording, timing = reading.recording, reading.timing
     warn = reading.warnings.append
     if left_out := {reason: count for reason, count in reading.skipped.items() if reason != "empty"}:
         warn("rows left out: " + ", ".join(f"{count:,} {reason}" for reason, count in left_out.items()))
@@ -39,11 +39,10 @@ def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> Timing
         warn("the head was never tracked: its pose is missing or zero throughout")
     elif timing.seconds > 1 and _constant(recording.head):
         warn("the head's pose never changes. Was its tracking frozen?")
-    elif not reading.layout.caution and agreement.uprightness(recording.head) < agreement.UPSIDE_DOWN:
+    elif not reading.layout.caution and uprightness(recording.head) < agreement.UPSIDE_DOWN:
         warn("the head is mostly upside down. Are the order of its quaternion and its axes right?")
     if gaze:
-        _check_gaze(reading, timing, strict)
-    return timing
+        _check_gaze(reading, strict)
 
 
 def _names_another_thing(name: str) -> bool:
@@ -51,12 +50,12 @@ def _names_another_thing(name: str) -> bool:
     return not words.isdisjoint(naming.OTHER_THINGS) and words.isdisjoint(naming.HEAD)
 
 
-def _check_gaze(reading: Reading, timing: Timing, strict: bool) -> None:
+def _check_gaze(reading: Reading, strict: bool) -> None:
     recording, warn = reading.recording, reading.warnings.append
     remedy = f'Find its unit and clock with: headwise inspect "{recording.name}" --write-layout fixed.toml'
     in_a_file = Path(recording.name).is_file()
     reading.warnings += check_clocks(recording, remedy if in_a_file else "A layout can give its unit and clock")
-    judged = agreement.judge(recording, reading.layout)
+    judged = reading.agreement
     recording.gaze_checked = True
     if recording.gaze is None or judged is None:
         warn("no gaze was found, so Head-Gaze cannot be told from Head Gesture. `headwise inspect` looks for it")
@@ -64,7 +63,7 @@ def _check_gaze(reading: Reading, timing: Timing, strict: bool) -> None:
         warn("the eye was never tracked, so Head-Gaze cannot be told from Head Gesture")
     elif judged.frozen:
         warn("gaze stays fixed in the world, far from where the head faces. Was eye tracking frozen?")
-    elif timing.seconds > 1 and _constant(recording.gaze):
+    elif reading.timing.seconds > 1 and _constant(recording.gaze):
         warn("the gaze never changes. Was eye tracking frozen?")
     elif judged.better and judged.certain and strict:
         in_use = f' --layout "{reading.layout.name}"' * Path(reading.layout.name).is_file()

@@ -47,18 +47,6 @@ def quaternions_to_unity(quaternions: Floats, axes: str) -> Floats:
     return np.column_stack([mirror * vectors_to_unity(quaternions[:, :3], axes), quaternions[:, 3]])
 
 
-def multiply(first: Floats, second: Floats) -> Floats:
-    (x, y, z, w), (a, b, c, d) = first.T, second.T
-    return np.column_stack(
-        [
-            w * a + x * d + y * c - z * b,
-            w * b - x * c + y * d + z * a,
-            w * c + x * b - y * a + z * d,
-            w * d - x * a - y * b - z * c,
-        ]
-    )
-
-
 def rotate(quaternions: Floats, vectors: Floats) -> Floats:
     """Turn vectors by unit quaternions."""
     twice = 2 * np.cross(quaternions[:, :3], vectors)

@@ -1,13 +1,17 @@
 """A source that has been opened, and what reading it gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from headwise._moments import uprightness
+from headwise.reading.agreement import Agreement, judge
 from headwise.reading.convert import Conversion
-from headwise.reading.layout import Layout
+from headwise.reading.layout import Layout, plain
 from headwise.reading.table import Table
+from headwise.reading.timing import Timing, rising
 from headwise.recording import Recording
 
 
@@ -19,6 +23,14 @@ class Reading:
     layout: Layout
     skipped: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def timing(self) -> Timing:
+        return Timing.of(self.recording.time)
+
+    @cached_property
+    def agreement(self) -> Agreement | None:
+        return judge(self.recording, self.layout)
 
 
 @dataclass
@@ -47,10 +59,21 @@ class Source:
         skipped = self.table.skipped + self.eye_table.skipped if self.eye_table else self.table.skipped
         return Reading(recording, layout, dict(skipped), conversion.warnings)
 
+    def settle(self, reading: Reading) -> Reading:
+        """The reading by a guessed layout, or another if the data shows its quaternion order, signs or frame wrong."""
+        layout, head = reading.layout, reading.layout.head
+        if head.form == "quaternion" and len(head.columns) != 3 and not plain(head.columns[-1]).endswith("w"):
+            poses = reading.recording.head
+            if uprightness(np.roll(poses, -1, axis=1)) > uprightness(poses) + 0.1:
+                gaze = layout.gaze and replace(layout.gaze, order="wxyz")
+                reading = self.read(replace(layout, head=replace(head, order="wxyz"), gaze=gaze))
+        judged = reading.agreement
+        return self.read(judged.corrected(reading.layout)) if judged and judged.better else reading
+
     def _mark(self, recording: Recording) -> None:
         """Each marker goes on the first row at or after it, and begins a trial."""
         times = np.array([time for time, _ in self.markers]) - recording.origin
-        rows = np.searchsorted(np.fmax.accumulate(recording.time), times).clip(max=len(recording) - 1)
+        rows = np.searchsorted(rising(recording.time), times).clip(max=len(recording) - 1)
         marker = np.full(len(recording), "", dtype=object)
         for row, (_, text) in zip(rows, self.markers, strict=True):
             marker[row] = f"{marker[row]}; {text}" if marker[row] else text

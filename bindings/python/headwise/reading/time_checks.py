@@ -8,6 +8,7 @@ from headwise.recording import Floats, Recording
 
 SAMPLED = 1000  # rows that stand for a long recording
 APART = 1.0  # seconds between an eye sample and its row's head pose, past which they are not on one clock
+LEAST_SHARE = 0.5  # of the rows, in which they must be
 
 
 def check_time(recording: Recording, column: str = "time", unit: str = "It must be in seconds, and in order") -> None:
@@ -45,7 +46,11 @@ def _fault(steps: Floats, unit: str) -> str | None:
     return None
 
 
-def share_on_one_clock(recording: Recording) -> float:
+def on_one_clock(recording: Recording) -> bool:
+    return _share_on_one_clock(recording) >= LEAST_SHARE
+
+
+def _share_on_one_clock(recording: Recording) -> float:
     """Of the rows that bring both a head pose and an eye sample, the share in which their times are close."""
     if recording.gaze is None or recording.gaze_time is None:
         return 1.0
@@ -62,8 +67,8 @@ def share_on_one_clock(recording: Recording) -> float:
 
 def check_clocks(recording: Recording, remedy: str) -> list[str]:
     """Refuse an eye that is mostly on another clock than the head, and return a warning if it is so in part."""
-    share = share_on_one_clock(recording)
+    share = _share_on_one_clock(recording)
     apart = f"the eye's time is over a second from the head's in {1 - share:.0%} of the rows"
-    if share < 0.5:
+    if share < LEAST_SHARE:
         raise HeadwiseError(f"{recording.name}: {apart}. {remedy}")
     return [f"{apart}, where gaze cannot be used"] if share < 0.95 else []

@@ -1,0 +1,4 @@
+from headwise.recording import Floats
+
+class Combiner:
+    def __call__(self, left: Floats, right: Floats) -> Floats: ...
