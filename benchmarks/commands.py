@@ -1,11 +1,14 @@
 """Times the command line as whole processes: starting, one file against a pymovements script, and many files."""
 
+import compileall
 import shutil
 import tempfile
 from pathlib import Path
 
 from _inputs import HERE, LENGTHS, write_csv, write_vive
 from _measure import best_processes, duration, heading, python, row, verdict
+
+import headwise
 
 HEADWISE = ["-m", "headwise"]
 
@@ -55,6 +58,7 @@ def many_files(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(headwise.__path__[0], quiet=1)  # as pip has for the peers, even where Python may not cache
     starting()
     with tempfile.TemporaryDirectory() as scratch:
         for part in (one_file, long_files, many_files):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from reading.logs import assert_same, own_columns, person, save
 
 from headwise import HeadwiseError
-from headwise.reading import ReadingWarning, limits, read, text
+from headwise.reading import ReadingWarning, blocks, limits, read
 from headwise.reading.loading import load
 
 SHORT = person(1.0)
@@ -22,9 +22,9 @@ def clean(tmp_path_factory):
     return save(tmp_path_factory.mktemp("text") / "clean.csv", own_columns(SHORT), float_precision=8).read_text()
 
 
-@pytest.fixture(params=[text.BLOCK, 1500], ids=["one block", "many blocks"])
+@pytest.fixture(params=[blocks.BLOCK, 1500], ids=["one block", "many blocks"])
 def loaded(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(text, "BLOCK", request.param)
+    monkeypatch.setattr(blocks, "BLOCK", request.param)
 
     def from_text(content):
         (tmp_path / "log.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -115,6 +115,12 @@ def test_a_missing_cell_is_told_from_an_empty_one(clean, loaded):
     assert "1 rows have too few cells, first at line 45" in warning
 
 
+def test_a_missing_cell_is_noticed_where_the_last_column_is_not_used(clean, loaded):
+    wider = clean.replace("\n", ",7\n").replace(",7\n", ",pupil\n", 1)
+    (warning,) = loaded(on_line(45, lambda line: line.partition(",")[2])(wider)).warnings
+    assert "too few cells, first at line 45" in warning
+
+
 def test_letters_lost_to_another_encoding_are_reported(clean, loaded):
     content = with_note(clean, "Zoë").replace("note", "participant")
     assert loaded(content).recording.columns["participant"][28] == "Zoë"
@@ -144,7 +150,7 @@ def test_impossible_rates(scale, message):
 
 def test_too_many_rows_are_refused_from_the_first_block(clean, loaded, monkeypatch):
     monkeypatch.setattr(limits, "MOST_ROWS", 50)
-    monkeypatch.setattr(text, "BLOCK", 1500)
+    monkeypatch.setattr(blocks, "BLOCK", 1500)
     with pytest.raises(HeadwiseError, match="past the limit of 50 rows"):
         loaded(on_line(40, lambda line: "never reached" + line)(clean))
 

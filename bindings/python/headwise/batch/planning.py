@@ -17,7 +17,12 @@ OUTPUT_NAMES = ("{}_events.tsv", "{}_samples.csv", "{}_report.html")
 
 @dataclass(frozen=True)
 class Job:
-    """One input, how to read it, and where its outputs go. `gaze` and `strict` are for `quality.check`."""
+    """One input, how to read it, and where its outputs go.
+
+    Attributes:
+        gaze: Whether the analysis uses more than the head's orientation.
+        strict: Whether a sign or frame that the data clearly contradicts is an error, or only a warning.
+    """
 
     source: Path
     events: Path | None = None

@@ -43,7 +43,7 @@ class Outcome:
 
 def process(job: Job, analyse: Analysis) -> Outcome:
     """Read, analyse and write one file."""
-    reading = load(job.source, job.layout, eye=job.eye, dejitter=job.dejitter)
+    reading = load(job.source, job.layout, eye=job.eye, dejitter=job.dejitter, head_only=not (job.gaze or job.report))
     quality.check(reading, gaze=job.gaze, strict=job.strict)
     recording = reading.recording
     findings = analyse(recording)

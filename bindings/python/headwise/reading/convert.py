@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from headwise._binocular import Combiner
 from headwise.errors import HeadwiseError
@@ -159,7 +157,7 @@ def eye_direction(gaze: Gaze, eye: Eye, head: Head, cells: Cells, poses: Recordi
     if eye.form == "point":
         direction = rotations.unit(direction)
     direction[np.flatnonzero(lost | ~cells.valid(eye.valid) if eye.valid else lost)] = np.nan
-    return direction
+    return np.ascontiguousarray(direction)
 
 
 def _quaternions(cells: Cells, names: Columns, order: str, axes: str) -> Floats:
@@ -188,7 +186,9 @@ def _pair(cells: Cells, pairs: Pairs) -> tuple[Cells, Cells]:
     return cells[left], cells[left + 1]
 
 
-def _in_pieces(count: int, width: int, convert: Callable[[slice], NDArray[Any]]) -> Floats:
+def _in_pieces(count: int, width: int, convert: Callable[[slice], Floats]) -> Floats:
+    if count <= PIECE:
+        return np.ascontiguousarray(convert(slice(None)))
     result = np.empty((count, width))
     for start in range(0, count, PIECE):
         result[start : start + PIECE] = convert(slice(start, start + PIECE))

@@ -154,6 +154,11 @@ class Layout:
         head = self.head if has(*self.head.position) else replace(self.head, position=())
         return replace(self, head=head, gaze=gaze, columns={ours: it for ours, it in self.columns.items() if has(it)})
 
+    def for_head_alone(self) -> "Layout":
+        """This layout less what the head's orientation does not need. Zero angles are a loss if the position is too."""
+        position = () if self.head.form == "quaternion" else self.head.position
+        return replace(self, head=replace(self.head, position=position), gaze=None)
+
     def roles(self) -> Iterator[tuple[str, Columns, str]]:
         """What each group of columns is taken for, its names, and how it is read."""
         head, gaze = self.head, self.gaze

@@ -30,8 +30,14 @@ def load(
     keep: Collection[str] = (),
     dejitter: bool = False,
     draft: bool = False,
+    head_only: bool = False,
 ) -> Reading:
-    """Read as `read` does, without judging the data. With `draft`, a layout is guessed where none fits."""
+    """Read as `read` does, without judging the data.
+
+    Args:
+        draft: Guess a layout where none fits.
+        head_only: Gaze and position may be left unread, which takes half the time.
+    """
     with _polars_errors(source):
         opened = _open(source, None if layout is None else Layout.load(layout), eye, dejitter)
         table, eye_table, found = opened.table, opened.eye_table, opened.layout
@@ -50,6 +56,8 @@ def load(
             )
         ours = {name: name for name in ANNOTATIONS if table.has(name)}
         found = replace(found, columns=ours | found.columns | {name: name for name in keep})
+        if head_only and not opened.guessed:
+            found = found.for_head_alone()
         reading = _read_finding_eye_clock(opened, found) if draft and not eye_table else opened.read(found)
         return opened.settle(reading) if opened.guessed else reading
 

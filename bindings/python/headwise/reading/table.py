@@ -60,6 +60,10 @@ class Table:
             if len(wrong):
                 raise self.fault(lines[wrong[0]], f"{cells.name} is {cells[wrong[0]][:60]!r}, which is not {expected}")
 
+    def with_numbers(self, frame: pl.DataFrame, names: Collection[str]) -> pl.DataFrame:
+        converted = [self.numbers(frame[name], frame[LINE]) for name in names if frame[name].dtype != pl.Float64]
+        return frame.with_columns(converted) if converted else frame
+
     def numbers(self, cells: pl.Series, lines: pl.Series) -> pl.Series:
         if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Null):
             return cells.cast(pl.Float64)
@@ -83,7 +87,7 @@ class FrameTable(Table):
     ) -> pl.DataFrame:
         wanted = [pl.nth(self.index(name)).alias(name) for name in {*numbers, *others}]
         frame = self.frame.slice(0, rows).select(wanted).with_row_index(LINE, 1).collect()
-        return frame.with_columns(self.numbers(frame[name], frame[LINE]) for name in numbers)
+        return self.with_numbers(frame, numbers)
 
 
 def tidy(cells: pl.Series) -> pl.Series:
