@@ -13,7 +13,7 @@ sys.path.append(str(Path(__file__).parents[1] / "bindings/dotnet"))
 import host
 
 LIMIT = 1.2
-ROUNDS = {"10 s": 200, "1 h": 3}
+ROUNDS = {"10 s": 200, "1 h": 3, "10 h": 2}
 WAYS = {
     "c": "C",
     "native": "C#: NativeClassifier",
@@ -26,19 +26,10 @@ def show(length: str, runtime: str, lines: list[str]) -> None:
     figures = {way: (float(time), float(garbage)) for way, time, garbage in map(str.split, lines)}
     for way, (time, garbage) in figures.items():
         ratio = time / figures["c"][0]
-        target = {
-            "native": verdict(f"{LIMIT} times C, 0 bytes", ratio <= LIMIT and not garbage),
-            "pipeline": verdict("0 bytes", not garbage),
-        }.get(way, ("", ""))
-        row(
-            length,
-            runtime,
-            WAYS[way],
-            duration(time / 1e9),
-            f"{ratio:.2f}",
-            f"{garbage:,.0f}" if garbage >= 10 else f"{garbage:.2g}",
-            *target,
-        )
+        fast_enough = way != "native" or ratio <= LIMIT
+        target = f"{LIMIT} times C, 0 bytes" if way == "native" else "0 bytes"
+        cells = duration(time / 1e9), f"{ratio:.2f}", f"{garbage:.2g}"
+        row(length, runtime, WAYS[way], *cells, *verdict(target, fast_enough and not garbage, applies=way != "c"))
 
 
 def main() -> None:

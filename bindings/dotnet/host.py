@@ -13,6 +13,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -57,9 +58,8 @@ def rows_of(recording: Recording) -> Floats:
 
 def build_library(folder: Path, *options: object) -> Path:
     """A fresh native library for this machine, from `headwise build`."""
-    target = {"linux": "linux-arm64" if platform.machine() == "aarch64" else "linux-x64", "darwin": "macos"}[
-        sys.platform
-    ]
+    linux = "linux-arm64" if platform.machine() == "aarch64" else "linux-x64"
+    target = "macos" if sys.platform == "darwin" else linux
     command = [sys.executable, "-m", "headwise", "build", "--target", target, "-o", folder, *map(str, options)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return folder / TARGETS[target].file
@@ -69,6 +69,7 @@ def missing_tools() -> list[str]:
     return [tool for tool in ("dotnet", "mono") if not shutil.which(tool)]
 
 
+@cache
 def _sdk() -> Path:
     listing = subprocess.run(["dotnet", "--list-sdks"], env=os.environ | QUIET, capture_output=True, text=True).stdout
     for line in listing.splitlines():
@@ -109,7 +110,9 @@ class Host:
         if self.project.platform in platforms and set(asmdef.get("defineConstraints", [])) <= set(defines):
             references = [name for name in asmdef.get("references", []) if name in self.assemblies()]
             references += [] if asmdef.get("noEngineReferences") else engine
-            options = [f"-d:{name}" for name in defines] + ["-unsafe"] * asmdef.get("allowUnsafeCode", False)
+            options = [f"-d:{name}" for name in defines]
+            if asmdef.get("allowUnsafeCode"):
+                options.append("-unsafe")
             self.compile(f"{asmdef['name']}.dll", [folder], references, options)
 
     def compile_program(self, name: str, sources: Iterable[Path]) -> None:

@@ -23,6 +23,7 @@ def test_the_bytes_are_the_same_under_any_locale_and_runtime(csharp, tmp_path):
         content, recording, settings = take(tmp_path)
         files.add(content)
         assert (settings["format"], settings["sensitivity"], settings["eye_lag"]) == (1, 0.25, None)
+        assert settings["numbers"] == [2**40, 1.5, 0.5]
     assert len(files) == 1
     assert list(recording.columns["marker"][89:93]) == ["", "first", "second", ""]
 
@@ -34,6 +35,14 @@ def test_text_stays_text(csharp, tmp_path, participant):
     assert set(recording.columns["participant"]) == {participant}
     assert settings["note"] == participant + "\\\n"
     assert b",=" not in content
+
+
+def test_nothing_that_a_script_notes_is_lost(csharp, tmp_path):
+    csharp("Scenarios.RecordFromAScript")
+    one, two = map(headwise.read, sorted((tmp_path / "headwise").glob("*.csv")))
+    assert (len(one), len(set(two.time))) == (90, 90)
+    assert {*one.columns["participant"], *two.columns["participant"]} == {"p7"}
+    assert [marker for marker in two.columns["marker"] if marker] == ["begin", "answer", "end"]
 
 
 def test_a_killed_process_leaves_a_whole_file(csharp, tmp_path):

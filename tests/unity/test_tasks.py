@@ -86,6 +86,11 @@ def test_a_quit_keeps_every_finished_trial(csharp, tmp_path):
     assert [name for name, _ in trials(recording)] == ["1", "2", "3", "4"]
 
 
+def test_a_locked_table_loses_no_trial(csharp, tmp_path):
+    csharp("TaskRuns.GolfWithItsTableOpen")
+    assert session(tmp_path, "golf")[2]["trial"].to_list() == [1, 2, 3]
+
+
 def test_the_range_test_and_its_analysis(csharp, tmp_path, capsys):
     csharp("TaskRuns.Range", 1, 7)
     csharp("TaskRuns.Range", 2, 2)

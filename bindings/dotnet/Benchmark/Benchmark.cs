@@ -24,21 +24,24 @@ static class Benchmark
         rows = new Row[bytes.Length / Marshal.SizeOf<Row>()];
         GCHandle pinned = GCHandle.Alloc(rows, GCHandleType.Pinned);
         Marshal.Copy(bytes, 0, pinned.AddrOfPinnedObject(), bytes.Length);
-        int events = classify_in_c(ref rows[0], rows.Length), rounds = int.Parse(arguments[2]);
-        var ways = new (string name, int rounds, Func<int> run)[]
-        {
-            ("c", rounds, () => classify_in_c(ref rows[0], rows.Length)),
-            ("native", rounds, () => Classify(new NativeClassifier())),
-            ("pipeline", rounds, RaiseEvents),
-            ("python", 2, () => Classify(new PythonClassifier(arguments[1]))),
-        };
+        int rounds = int.Parse(arguments[2]), events = classify_in_c(ref rows[0], rows.Length);
+        Time(
+            rounds, events,
+            ("c", () => classify_in_c(ref rows[0], rows.Length)),
+            ("native", () => Classify(new NativeClassifier())),
+            ("pipeline", RaiseEvents));
+        // By itself, since it would leave the caches cold for whichever came next.
+        Time(rounds, events, ("python", () => Classify(new PythonClassifier(arguments[1]))));
+    }
+
+    static void Time(int rounds, int events, params (string name, Func<int> run)[] ways)
+    {
         // Taking turns spreads the machine's noise evenly, and the best round has the least of it.
         double[] best = ways.Select(_ => double.MaxValue).ToArray();
         var allocated = new long[ways.Length];
         for (int round = 0; round < rounds; round++)
             for (int i = 0; i < ways.Length; i++)
             {
-                if (round >= ways[i].rounds) continue;
                 garbage = 0;
                 var watch = Stopwatch.StartNew();
                 if (ways[i].run() != events) throw new Exception(ways[i].name + " found other events than C");

@@ -54,6 +54,27 @@ static class CoreTests
     }
 
     [Test]
+    public static void PushingFromTwoThreadsIsRefused()
+    {
+        using var classifier = new NativeClassifier();
+        HeadwiseException refusal = null;
+        void PushUntilRefused()
+        {
+            try
+            {
+                for (double time = 0; time < 1e6 && Volatile.Read(ref refusal) == null; time += 0.01)
+                    classifier.Push(new Row(time, Quat.Identity, default, Vec3.Forward, time));
+            }
+            catch (HeadwiseException error) { Volatile.Write(ref refusal, error); }
+        }
+        var other = new Thread(PushUntilRefused);
+        other.Start();
+        PushUntilRefused();
+        other.Join();
+        Check.That(refusal != null && refusal.Message.Contains("another thread"), "a refusal, not " + refusal);
+    }
+
+    [Test]
     public static void ALongFrameLosesNoEyeSample()
     {
         var merger = new RowMerger();
@@ -100,7 +121,7 @@ static class CoreTests
     {
         List<Row> rows = Read(
             "\uFEFFlabel, Head_QW,head_qx,head_qy,head_qz,\"time\"\r\n"
-            + "\"a, b\",1,0,0,0,1e-2\r\n\r\n,NaN,,,,0.02\r\n,1,0");
+            + "\"a, \"\"b\"\"\r\nc\",1,0,0,0,1e-2\r\n\r\n5\" disk,NaN,,,,0.02\r\n,1,0");
         Check.Same((2, 0.01, 1.0), (rows.Count, rows[0].Time, rows[0].Head.W), "the rows");
         Check.That(!rows[1].Head.IsRotation && !rows[0].Gaze.IsDirection, "empty cells to be missing");
     }
@@ -113,6 +134,7 @@ static class CoreTests
         Check.Refuses(() => Read(Header.Replace(',', ';')), "with commas");
         Check.Refuses(() => Read(Header + "0,011,0,0,0,1,x\n"), "line 2: 7 cells under 6 columns");
         Check.Refuses(() => Read(Header + "0,0,0,0,1,\nsoon,0,0,0,1,\n"), "line 3: time is 'soon'");
+        Check.Refuses(() => Read(Header + "0,0,0,0,1,\"a\n1,0,0,0,1,b\n"), "line 2: a quotation mark is not closed");
         Check.Refuses(() => RecordingReader.Read("absent.csv"), "'absent.csv' cannot be read");
     }
 

@@ -123,6 +123,7 @@ static class Scenarios
         var recorder = rig.Camera.AddComponent<HeadwiseRecorder>();
         recorder.participant = participant;
         (rig.Tracker.classifier.sensitivity, recorder.Settings["note"]) = (0.25f, participant + "\\\n");
+        recorder.Settings["numbers"] = new List<object> { 1L << 40, 1.5m, 0.5f };
         rig.Run(1);
         recorder.Notes.Mark("first");
         recorder.Notes.Mark("second");
@@ -132,6 +133,23 @@ static class Scenarios
         if (!crash) return;
         for (int wait = 0; wait < 3000 && Lines(recorder.FilePath) < 271; wait++) Thread.Sleep(10);
         Process.GetCurrentProcess().Kill();
+    }
+
+    /// <summary>Two files, from a script that does everything itself.</summary>
+    public static void RecordFromAScript()
+    {
+        var rig = new Rig();
+        var recorder = rig.Camera.AddComponent<HeadwiseRecorder>();
+        (recorder.enabled, recorder.fileName, recorder.Notes.Participant) = (false, "one", "p7");
+        recorder.StartRecording();
+        rig.Run(1);
+        recorder.fileName = "two";
+        recorder.Notes.Mark("begin");
+        recorder.StartRecording();
+        rig.Run(1);
+        recorder.Notes.Mark("answer");
+        recorder.Notes.Mark("end");
+        recorder.StopRecording();
     }
 
     static int Lines(string path) =>

@@ -1,3 +1,4 @@
+using System.IO;
 using System.Linq;
 using Headwise;
 using Headwise.Samples;
@@ -23,6 +24,22 @@ static class TaskRuns
         int finished = 0;
         scene.Task.TrialFinished += _ => finished++;
         person.RunUntil(() => finished == finishedTrials && ((PuttingTask)scene.Task).Phase == GolfPhase.Putt);
+    }
+
+    /// <summary>The table is locked while the second trial ends, as a spreadsheet would lock it.</summary>
+    public static void GolfWithItsTableOpen()
+    {
+        GolfScene scene = null;
+        var person = new Participant(holder => scene = holder.AddComponent<GolfScene>());
+        person.Rig.Run(0.1);
+        int finished = 0;
+        scene.Task.TrialFinished += _ => finished++;
+        person.RunUntil(() => finished == 1);
+        string table = Directory.GetFiles("headwise", "*_trials.tsv").Single();
+        using (File.Open(table, FileMode.Open, FileAccess.ReadWrite, FileShare.None))
+            person.RunUntil(() => finished == 2);
+        Check.Logged(Player.Errors, "cannot be written");
+        person.RunUntil(() => finished == 3);
     }
 
     public static void Range(int participant, int ease)

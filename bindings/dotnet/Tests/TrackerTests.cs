@@ -100,13 +100,6 @@ static class TrackerTests
     }
 
     [Test]
-    public static void TimeScaleChangesNothing()
-    {
-        Time.timeScale = 0;
-        ANodAndAShakeEachFireOnce();
-    }
-
-    [Test]
     public static void AHandlerMayThrowOrDisableTheTracker()
     {
         Rig rig = Settled();

@@ -22,6 +22,7 @@ namespace Headwise
         public string participant = "";
 
         CsvRecorder csv;
+        [NonSerialized] string notedParticipant = "";  // Unity would keep it through a reload, and not the notes
 
         /// <summary>Set the trial, condition and label here, and mark moments.</summary>
         public Notes Notes { get; } = new Notes();
@@ -37,7 +38,7 @@ namespace Headwise
         /// <summary>Begins a new file. If it cannot, it logs why and <see cref="IsRecording"/> stays false.</summary>
         public void StartRecording()
         {
-            StopRecording();
+            Close();
             if (tracker == null) tracker = HeadwiseTracker.Near(this);
             try
             {
@@ -47,22 +48,22 @@ namespace Headwise
                 (csv, FilePath) = (new CsvRecorder(file), file.Name);
                 RecordingFiles.WriteSettings(FilePath, Describe());
                 Debug.Log("Headwise is recording to " + FilePath, this);
+                enabled = true;  // or the file would stay empty
                 Attach();  // now, so that a recording begun before Start misses no row
             }
             catch (Exception error) when (error is IOException || error is UnauthorizedAccessException
                 || error is ArgumentException || error is NotSupportedException)
             {
-                StopRecording();
+                Close();
                 Debug.LogError($"Headwise cannot record in '{folder}': {error.Message}", this);
             }
         }
 
+        /// <summary>Completes the file, with any marker that has just been set.</summary>
         public void StopRecording()
         {
-            csv?.Dispose();
-            if (csv?.Failure != null)
-                Debug.LogError($"Headwise stopped writing {FilePath}: {csv.Failure.Message}", this);
-            csv = null;
+            csv?.WriteWaitingMarkers(Notes);
+            Close();
         }
 
         protected override void Subscribe(HeadEvents events)
@@ -79,12 +80,21 @@ namespace Headwise
             StopRecording();
         }
 
+        void Close()
+        {
+            csv?.Dispose();
+            if (csv?.Failure != null)
+                Debug.LogError($"Headwise stopped writing {FilePath}: {csv.Failure.Message}", this);
+            csv = null;
+        }
+
         void Write(in Row row, in HeadSample sample)
         {
-            Notes.Participant = participant;
+            // A script may set either, and the later one counts.
+            if (participant != notedParticipant) Notes.Participant = notedParticipant = participant;
             if (csv == null) Notes.TakeMarker();  // or it would mark a wrong moment in the next recording
             else if (csv.Failure == null) csv.Write(row, Notes);
-            else StopRecording();
+            else Close();
         }
 
         Dictionary<string, object> Describe()

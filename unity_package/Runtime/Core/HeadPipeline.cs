@@ -22,9 +22,15 @@ namespace Headwise
         {
             Row rounded = row.Rounded();
             HeadSample sample = classifier.Push(rounded);
-            Detector?.Push(rounded.Time, rounded.Head);
+            Movement movement = default;
+            bool reported = Detector != null && Detector.PushAndTake(rounded, out movement);
             events.Add(sample);
-            RaiseFinished();
+            RaiseClassified();
+            if (reported)
+            {
+                events.Add(movement);
+                RaiseMovements();
+            }
             events.EndRow(rounded);
         }
 
@@ -34,7 +40,8 @@ namespace Headwise
             events.Add(HeadSample.Nothing);
             classifier.Finish();
             Detector?.Finish();
-            RaiseFinished();
+            RaiseClassified();
+            RaiseMovements();
         }
 
         public void Dispose()
@@ -43,9 +50,13 @@ namespace Headwise
             classifier.Dispose();
         }
 
-        void RaiseFinished()
+        void RaiseClassified()
         {
             while (classifier.TryTakeEvent(out HeadEvent finished)) events.Add(finished);
+        }
+
+        void RaiseMovements()
+        {
             while (Detector != null && Detector.TryTakeMovement(out Movement movement)) events.Add(movement);
         }
     }

@@ -34,5 +34,18 @@ namespace Headwise
 
         /// <summary>BimodalGaze's thresholds, in degrees and seconds.</summary>
         public double BimodalSaccadeSpeed = 160, BimodalHeadSpeed = 15, BimodalDivergence = 20, BimodalDelay = 0.15;
+
+        /// <summary>Each number, with its name for messages, in the order of headwise.h's settings.</summary>
+        internal (double value, string name)[] InHeaderOrder() => new (double, string)[]
+        {
+            ((int)Method, "the method"),
+            (Sensitivity, "the sensitivity (0 to 1)"),
+            (EyeLag, "the eye lag (0 to 0.1 s)"),
+            (HeadOnly ? 1 : 0, "head only"),
+            (BimodalSaccadeSpeed, "BimodalGaze's saccade speed"),
+            (BimodalHeadSpeed, "BimodalGaze's head speed"),
+            (BimodalDivergence, "BimodalGaze's divergence"),
+            (BimodalDelay, "BimodalGaze's delay"),
+        };
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Headwise
@@ -10,7 +11,8 @@ namespace Headwise
     [StructLayout(LayoutKind.Sequential)]
     public struct Row
     {
-        internal const int TimeDecimals = 6, PositionDecimals = 6, UnitDecimals = 8;
+        /// <summary>How finely a recording keeps each kind of value: so many steps to a unit.</summary>
+        internal const long TimeSteps = 1_000_000, PositionSteps = 1_000_000, UnitSteps = 100_000_000;
 
         public double Time;
 
@@ -35,26 +37,31 @@ namespace Headwise
         }
 
         /// <summary>As a recorder writes it. Classifying this makes a file give exactly what was seen live.</summary>
-        public Row Rounded() => new Row(
-            Round(Time, TimeDecimals),
-            new Quat(Round(Head.X), Round(Head.Y), Round(Head.Z), Round(Head.W)),
-            Round(Position, PositionDecimals),
-            Gaze.IsDirection ? Round(Gaze, UnitDecimals) : Vec3.Missing,
-            Round(GazeTime, TimeDecimals));
-
-        static readonly double[] Tens = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8 };
-
-        /// <summary>A value as a whole number of its last decimal; NaN where a double could not hold that.</summary>
-        internal static double Count(double value, int decimals)
+        public Row Rounded()
         {
-            double count = Math.Round(value * Tens[decimals]);
+            Row row;
+            row.Time = Round(Time, TimeSteps);
+            row.Head = new Quat(
+                Round(Head.X, UnitSteps), Round(Head.Y, UnitSteps), Round(Head.Z, UnitSteps), Round(Head.W, UnitSteps));
+            row.Position = Round(Position, PositionSteps);
+            row.Gaze = Gaze.IsDirection ? Round(Gaze, UnitSteps) : Vec3.Missing;
+            row.GazeTime = Round(GazeTime, TimeSteps);
+            return row;
+        }
+
+        /// <summary>A value as a whole number of steps; NaN where a double could not hold that.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal static double Count(double value, double steps)
+        {
+            double count = Math.Round(value * steps);
             return Math.Abs(count) < 4e15 ? count : double.NaN;
         }
 
         // Adding zero turns -0 into 0, which is how it reads back.
-        static double Round(double value, int decimals = UnitDecimals) => Count(value, decimals) / Tens[decimals] + 0.0;
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        static double Round(double value, double steps) => Count(value, steps) / steps + 0.0;
 
-        static Vec3 Round(Vec3 v, int decimals) =>
-            new Vec3(Round(v.X, decimals), Round(v.Y, decimals), Round(v.Z, decimals));
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        static Vec3 Round(in Vec3 v, double steps) => new Vec3(Round(v.X, steps), Round(v.Y, steps), Round(v.Z, steps));
     }
 }

@@ -23,7 +23,8 @@ namespace Headwise.Samples
         readonly Observer observer = new Observer();
         Caption prompt;
         Answer answer;
-        string trialName;
+        string trialName, unsaved = "";
+        bool hasHeader;
         double firstTime = double.NaN, time, trialTime;
 
         public HeadTask Task { get; private set; }
@@ -82,6 +83,7 @@ namespace Headwise.Samples
         protected override void OnDestroy()
         {
             if (Task != null) Tracker.Events.Sampled -= Follow;
+            SaveTrials();
             if (Recorder != null) Destroy(Recorder);
             base.OnDestroy();
         }
@@ -101,15 +103,25 @@ namespace Headwise.Samples
         void WriteTrial((string name, object value)[] trial)
         {
             trial = trial.Prepend(("duration", time - trialTime)).Prepend(("onset", trialTime)).ToArray();
+            if (!hasHeader) unsaved = string.Join("\t", trial.Select(cell => cell.name)) + "\n";
+            hasHeader = true;
+            unsaved += string.Join("\t", trial.Select(cell => Text(cell.value))) + "\n";
+            SaveTrials();
+        }
+
+        /// <summary>On Windows, a spreadsheet that has the table open locks it. The lines then wait.</summary>
+        void SaveTrials()
+        {
+            if (unsaved == "") return;
             string path = Path.ChangeExtension(Recorder.FilePath, null) + "_trials.tsv";
-            string header = File.Exists(path) ? "" : string.Join("\t", trial.Select(cell => cell.name)) + "\n";
             try
             {
-                File.AppendAllText(path, header + string.Join("\t", trial.Select(cell => Text(cell.value))) + "\n");
+                File.AppendAllText(path, unsaved);
+                unsaved = "";
             }
-            catch (IOException error)
+            catch (Exception error) when (error is IOException || error is UnauthorizedAccessException)
             {
-                Debug.LogError($"A trial could not be added to {path}: {error.Message}", this);
+                Debug.LogError($"{path} cannot be written: {error.Message}\nThese lines wait for it:\n{unsaved}", this);
             }
         }
 

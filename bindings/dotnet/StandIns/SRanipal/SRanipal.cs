@@ -9,8 +9,6 @@ namespace ViveSR.anipal.Eye
     /// <summary>Places of bits in the mask.</summary>
     public enum SingleEyeDataValidity { SINGLE_EYE_DATA_GAZE_ORIGIN_VALIDITY, SINGLE_EYE_DATA_GAZE_DIRECTION_VALIDITY }
 
-    public enum GazeIndex { LEFT, RIGHT, COMBINE }
-
     public struct SingleEyeData
     {
         public ulong eye_data_validata_bit_mask;
@@ -42,13 +40,6 @@ namespace ViveSR.anipal.Eye
 
         public static int WrapperRegisterEyeDataCallback(IntPtr callback) => SRRuntime.Swap(0, IntPtr.Zero, callback);
         public static int WrapperUnRegisterEyeDataCallback(IntPtr callback) => SRRuntime.Swap(0, callback, IntPtr.Zero);
-
-        /// <summary>What the real one answers while the framework is not working.</summary>
-        public static bool GetGazeRay(GazeIndex index, out Vector3 origin, out Vector3 direction)
-        {
-            (origin, direction) = (default, new Vector3(0, 0, 1));
-            return true;
-        }
     }
 
     public static class SRanipal_Eye_v2

@@ -35,23 +35,17 @@ namespace UnityEngine
 
     public sealed class Texture2D : Object
     {
-        Color[] pixels;
-
         public Texture2D(int width, int height, TextureFormat textureFormat, bool mipChain) { }
 
         public TextureWrapMode wrapMode { get; set; }
 
-        public void SetPixels(Color[] colors) => pixels = colors;
-        public Color[] GetPixels() => pixels;
+        public void SetPixels(Color[] colors) { }
         public void Apply() { }
     }
 
     public sealed class Sprite : Object
     {
-        public Texture2D texture { get; private set; }
-
-        public static Sprite Create(Texture2D texture, Rect rect, Vector2 pivot, float pixelsPerUnit) =>
-            new Sprite { texture = texture };
+        public static Sprite Create(Texture2D texture, Rect rect, Vector2 pivot, float pixelsPerUnit) => new Sprite();
     }
 
     public sealed class Font : Object

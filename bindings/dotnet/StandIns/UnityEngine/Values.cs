@@ -59,7 +59,6 @@ namespace UnityEngine
 
         public static Color white => new Color(1, 1, 1);
         public static Color black => new Color(0, 0, 0);
-        public static Color green => new Color(0, 1, 0);
         public static Color cyan => new Color(0, 1, 1);
     }
 }

@@ -1,1 +1,1 @@
-"""Builds the core as a library that needs no Python, for any target from any machine."""
+"""For other languages: builds the core as a library that needs no Python, and serves Unity's Python back end."""

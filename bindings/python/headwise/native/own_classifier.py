@@ -10,6 +10,7 @@ from headwise.classification import Classifier, Sample
 from headwise.errors import HeadwiseError
 
 FIRST_LEG = 0.5  # degrees before a stroke's direction is trusted
+LONGEST_GAP = 0.25  # seconds; a longer one ends a run, as it does the core's segment
 
 
 @dataclass
@@ -46,8 +47,8 @@ class OwnClassifier:
     def __init__(self, own: Any, measurer: Classifier) -> None:
         self._own, self._measurer = own, measurer
         self._run: _Run | None = None
-        self._events: list[tuple[Any, ...]] = []
-        self.sample = measurer.sample
+        self._ended: list[tuple[Any, ...]] = []
+        self._latest = measurer.sample
 
     def push(
         self,
@@ -66,7 +67,7 @@ class OwnClassifier:
         sample = self._measurer.sample._replace(
             state=state, p_gesture=p_gesture, shape="", strokes=0, direction=0.0, head_only=False
         )
-        if self._run and 0 <= sample.time - self._run.last.time <= 0.25:
+        if self._run and 0 <= sample.time - self._run.last.time <= LONGEST_GAP:
             self._run.add(sample)
         if self._run and (self._run.last is not sample or state != self._run.first.state):
             self._end_run()
@@ -74,18 +75,21 @@ class OwnClassifier:
             self._run = _Run(sample, sample)
         if self._run and state == "head_gesture" and not math.isnan(self._run.direction):
             sample = sample._replace(shape="stroke", strokes=1, direction=self._run.direction)
-        self.sample = sample
+        self._latest = sample
 
     def finish(self) -> None:
         getattr(self._own, "finish", lambda: None)()
         self._measurer.finish()
         self._end_run()
 
-    def take_events(self) -> list[tuple[Any, ...]]:
-        events, self._events = self._events, []
+    def _sample(self) -> Sample:
+        return self._latest
+
+    def _events(self) -> list[tuple[Any, ...]]:
+        events, self._ended = self._ended, []
         return events
 
     def _end_run(self) -> None:
         if self._run:
-            self._events.append(self._run.event())
+            self._ended.append(self._run.event())
         self._run = None

@@ -45,6 +45,7 @@ namespace Headwise
         readonly (string text, byte[] cell)[] lastCells = new (string, byte[])[5];
         byte[] bytes = new byte[1 << 16];
         List<Entry> waiting = new List<Entry>(256), writing = new List<Entry>(256);
+        Row? lastRow;
         bool closed;
         volatile Exception failure;
 
@@ -62,6 +63,7 @@ namespace Headwise
 
         public void Write(in Row row, Notes notes)
         {
+            lastRow = row;
             var entry = new Entry
             {
                 Row = row, Participant = notes.Participant, Trial = notes.Trial, Condition = notes.Condition,
@@ -69,6 +71,12 @@ namespace Headwise
             };
             lock (gate)
                 if (!closed && failure == null) waiting.Add(entry);
+        }
+
+        /// <summary>Repeats the last row for each marker that is still waiting. A repeat is no new sample.</summary>
+        public void WriteWaitingMarkers(Notes notes)
+        {
+            while (lastRow is Row row && notes.Markers.Count > 0) Write(row, notes);
         }
 
         /// <summary>Returns once every row is written.</summary>
@@ -118,12 +126,12 @@ namespace Headwise
         void Format(in Entry entry)
         {
             Row row = entry.Row;
-            Add(row.Time, Row.TimeDecimals);
-            Add(new Vec3(row.Head.X, row.Head.Y, row.Head.Z), Row.UnitDecimals);
-            Add(row.Head.W, Row.UnitDecimals);
-            Add(row.Position, Row.PositionDecimals);
-            Add(row.Gaze, Row.UnitDecimals);
-            Add(row.GazeTime, Row.TimeDecimals);
+            Add(row.Time, Row.TimeSteps);
+            Add(new Vec3(row.Head.X, row.Head.Y, row.Head.Z), Row.UnitSteps);
+            Add(row.Head.W, Row.UnitSteps);
+            Add(row.Position, Row.PositionSteps);
+            Add(row.Gaze, Row.UnitSteps);
+            Add(row.GazeTime, Row.TimeSteps);
             Add(0, entry.Participant);
             Add(1, entry.Trial);
             Add(2, entry.Condition);
@@ -132,16 +140,16 @@ namespace Headwise
             text[text.Count - 1] = (byte)'\n';
         }
 
-        void Add(Vec3 v, int decimals)
+        void Add(Vec3 v, long steps)
         {
-            Add(v.X, decimals);
-            Add(v.Y, decimals);
-            Add(v.Z, decimals);
+            Add(v.X, steps);
+            Add(v.Y, steps);
+            Add(v.Z, steps);
         }
 
-        void Add(double value, int decimals)
+        void Add(double value, long steps)
         {
-            Csv.Append(text, value, decimals);
+            Csv.Append(text, value, steps);
             text.Add((byte)',');
         }
 

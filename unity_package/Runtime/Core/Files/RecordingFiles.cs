@@ -1,4 +1,5 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
@@ -34,12 +35,16 @@ namespace Headwise
         {
             null => "null",
             bool truth => truth ? "true" : "false",
-            int whole => whole.ToString(CultureInfo.InvariantCulture),
+            _ when value is int || value is long || value is decimal =>
+                Convert.ToString(value, CultureInfo.InvariantCulture),
             float number => Json((double)number),
             double number when double.IsNaN(number) || double.IsInfinity(number) => "null",
             double number => number.ToString("R", CultureInfo.InvariantCulture),
-            Array items => "[" + string.Join(", ", items.Cast<object>().Select(Json)) + "]",
-            _ => "\"" + Regex.Replace(value.ToString(), @"[""\\\x00-\x1f]", it => $"\\u{(int)it.Value[0]:x4}") + "\"",
+            ICollection items => "[" + string.Join(", ", items.Cast<object>().Select(Json)) + "]",
+            _ => Quoted(Convert.ToString(value, CultureInfo.InvariantCulture)),
         };
+
+        static string Quoted(string text) =>
+            "\"" + Regex.Replace(text, @"[""\\\x00-\x1f]", it => $"\\u{(int)it.Value[0]:x4}") + "\"";
     }
 }

@@ -15,7 +15,7 @@ namespace Headwise
             "time", "head_qx", "head_qy", "head_qz", "head_qw",
             "head_x", "head_y", "head_z", "gaze_x", "gaze_y", "gaze_z", "gaze_time",
         };
-        const int RequiredColumns = 5;
+        const int RequiredColumns = 5, GazeTime = 11, MostLinesInACell = 100;
 
         /// <summary>Reads a file, which may be gzipped.</summary>
         public static List<Row> Read(string path)
@@ -39,30 +39,37 @@ namespace Headwise
         {
             var cells = new List<string>();
             Csv.Split((text.ReadLine() ?? "").TrimStart('\uFEFF').ToLowerInvariant(), cells);
+            int width = cells.Count;
             int[] places = Columns.Select(column => cells.IndexOf(column)).ToArray();
-            int width = cells.Count, absent = Array.IndexOf(places, -1, 0, RequiredColumns);
+            int absent = Array.IndexOf(places, -1, 0, RequiredColumns);
             if (absent >= 0)
                 throw new HeadwiseException(
                     $"{name} has no column '{Columns[absent]}'. Replay takes headwise's own CSV, with commas. "
                     + "Convert any other log in Python: headwise.outputs.write_recording(NEW, headwise.read(OLD))");
+            if (places[GazeTime] < 0) places[GazeTime] = places[0];
 
             var rows = new List<Row>();
             var v = new double[Columns.Length];
-            string line;
-            for (int number = 2; (line = text.ReadLine()) != null; number++)
+            for (int number = 2; text.ReadLine() is string line; number++)
             {
                 if (line.Trim(' ', ',', '\0').Length == 0) continue;
-                Csv.Split(line, cells);
-                if (cells.Count < width && text.Peek() < 0) break;  // cut short by a crash
+                for (int first = number; !Csv.Split(line, cells); number++)
+                {
+                    string more = text.ReadLine();
+                    if (more == null && number == first) break;
+                    if (more == null || number - first == MostLinesInACell)
+                        throw new HeadwiseException($"{name}, line {first}: a quotation mark is not closed");
+                    line += more;
+                }
+                if (cells.Count < width && text.ReadLine() == null) break;  // cut short by a crash
                 if (cells.Count < width || cells.Skip(width).Any(cell => cell != ""))
                     throw new HeadwiseException($"{name}, line {number}: {cells.Count} cells under {width} columns");
                 for (int i = 0; i < v.Length; i++)
                     if (!TryParse(places[i] < 0 ? "" : cells[places[i]], out v[i]))
                         throw new HeadwiseException(
                             $"{name}, line {number}: {Columns[i]} is '{cells[places[i]]}', which is not a number");
-                rows.Add(new Row(
-                    v[0], new Quat(v[1], v[2], v[3], v[4]), new Vec3(v[5], v[6], v[7]), new Vec3(v[8], v[9], v[10]),
-                    places[11] < 0 ? v[0] : v[11]));
+                var head = new Quat(v[1], v[2], v[3], v[4]);
+                rows.Add(new Row(v[0], head, new Vec3(v[5], v[6], v[7]), new Vec3(v[8], v[9], v[10]), v[GazeTime]));
             }
             return rows.Count > 0 ? rows : throw new HeadwiseException($"{name} has no samples");
         }

@@ -13,7 +13,9 @@ namespace Headwise
 
         public string Problem => found
             ? candidates[candidates.Count - 1].Problem
-            : string.Join(" ", candidates.Select(source => source.Problem).Prepend("No tracker has seen an eye yet."));
+            : string.Join(" ", KnownProblems.Prepend("No tracker has seen an eye yet."));
+
+        IEnumerable<string> KnownProblems => candidates.Select(source => source.Problem).Where(text => text != null);
 
         public void Read(double now, Quat head, List<EyeSample> samples)
         {

@@ -75,6 +75,16 @@ namespace Headwise
             return motion;
         }
 
+        /// <summary>
+        /// Pushes a row and takes the oldest report, with one call and one lease fewer than the public way.
+        /// </summary>
+        internal bool PushAndTake(in Row row, out Movement movement)
+        {
+            using var self = block.Hold();
+            fixed (Quat* head = &row.Head) hw_detector_push(self.Address, row.Time, head);
+            fixed (Movement* target = &movement) return hw_detector_next_movement(self.Address, target) > 0;
+        }
+
         /// <summary>Says that a trial starts now, so that BMAT adds the last 500 ms to its baseline.</summary>
         public void MarkTrial()
         {

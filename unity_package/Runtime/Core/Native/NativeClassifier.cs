@@ -18,20 +18,10 @@ namespace Headwise
             {
                 using var self = block.Hold();
                 Check(hw_classifier_init(self.Address, block.Size, block.File, block.FileSize), "the model");
-                (double value, string name)[] inHeaderOrder =
-                {
-                    ((int)settings.Method, "the method"),
-                    (settings.Sensitivity, "the sensitivity (0 to 1)"),
-                    (settings.EyeLag, "the eye lag (0 to 0.1 s)"),
-                    (settings.HeadOnly ? 1 : 0, "head only"),
-                    (settings.BimodalSaccadeSpeed, "BimodalGaze's saccade speed"),
-                    (settings.BimodalHeadSpeed, "BimodalGaze's head speed"),
-                    (settings.BimodalDivergence, "BimodalGaze's divergence"),
-                    (settings.BimodalDelay, "BimodalGaze's delay"),
-                };
-                for (int i = 0; i < inHeaderOrder.Length; i++)
-                    if (hw_classifier_set(self.Address, i, inHeaderOrder[i].value) < 0)
-                        throw new HeadwiseException($"{inHeaderOrder[i].name} cannot be {inHeaderOrder[i].value}");
+                (double value, string name)[] numbers = settings.InHeaderOrder();
+                for (int i = 0; i < numbers.Length; i++)
+                    if (hw_classifier_set(self.Address, i, numbers[i].value) < 0)
+                        throw new HeadwiseException($"{numbers[i].name} cannot be {numbers[i].value}");
             }
             catch
             {

@@ -10,6 +10,8 @@ namespace Headwise
     /// </summary>
     public sealed unsafe class PythonClassifier : IClassifier
     {
+        const int BridgeVersion = 2;  // as in bridge.py
+
         /// <summary>Memory that both sides read, as laid out in bridge.py. Python never holds a C# object.</summary>
         [StructLayout(LayoutKind.Sequential)]
         struct Shared
@@ -18,11 +20,22 @@ namespace Headwise
             public HeadSample Sample;
             public HeadEvent Event;
             public long EventsWaiting;
+            public IntPtr Serve;
         }
+
+        enum Request { Push, TakeEvent, Finish }
+
+        /// <summary>
+        /// A C function that Python makes. Unlike a call through pythonnet it leaves no garbage. It returns 0 if all
+        /// went well.
+        /// </summary>
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate int Serve(Request request);
 
         readonly PythonHost python;
         readonly NativeBlock block;
         readonly string address;
+        readonly Serve serve;
 
         /// <param name="executable">A Python that has headwise and pythonnet installed.</param>
         /// <param name="classifier">"module:Class" or "path/to/file.py:Class"; empty for headwise's own.</param>
@@ -31,19 +44,15 @@ namespace Headwise
             settings ??= new ClassifierSettings();
             python = PythonHost.Start(executable);
             block = new NativeBlock((uint)sizeof(Shared), null);
-            address = Text(block.DangerousGetHandle().ToInt64());
-            double[] numbers =
-            {
-                (int)settings.Method, settings.Sensitivity, settings.EyeLag, settings.HeadOnly ? 1 : 0,
-                settings.BimodalSaccadeSpeed, settings.BimodalHeadSpeed, settings.BimodalDivergence,
-                settings.BimodalDelay,
-            };
-            string model = settings.Model == null ? "None" : Convert.ToBase64String(settings.Model);
             try
             {
-                python.Call(
-                    "start", address, Text(HeadwiseLibrary.AbiVersion), classifier ?? "", model,
-                    string.Join(" ", Array.ConvertAll(numbers, it => it.ToString("R", CultureInfo.InvariantCulture))));
+                using var self = block.Hold();
+                address = Text(self.Address.ToInt64());
+                string model = settings.Model == null ? "None" : Convert.ToBase64String(settings.Model);
+                string[] numbers = Array.ConvertAll(
+                    settings.InHeaderOrder(), it => it.value.ToString("R", CultureInfo.InvariantCulture));
+                python.Call("start", address, Text(BridgeVersion), classifier ?? "", model, string.Join(" ", numbers));
+                serve = Marshal.GetDelegateForFunctionPointer<Serve>(((Shared*)self.Address)->Serve);
             }
             catch
             {
@@ -57,7 +66,7 @@ namespace Headwise
             using var self = block.Hold();
             var shared = (Shared*)self.Address;
             shared->Row = row;
-            python.Call("push", address);
+            Ask(Request.Push);
             return shared->Sample;
         }
 
@@ -67,7 +76,7 @@ namespace Headwise
             var shared = (Shared*)self.Address;
             finished = default;
             if (shared->EventsWaiting == 0) return false;
-            python.Call("take_event", address);
+            Ask(Request.TakeEvent);
             finished = shared->Event;
             return true;
         }
@@ -75,13 +84,19 @@ namespace Headwise
         public void Finish()
         {
             using var self = block.Hold();
-            python.Call("finish", address);
+            Ask(Request.Finish);
         }
 
         public void Dispose()
         {
             if (block.IsClosed) return;
-            using (block) python.Call("stop", address);
+            block.Dispose();
+            python.Call("stop", address);
+        }
+
+        void Ask(Request request)
+        {
+            if (serve(request) != 0) python.Call("fault", address);
         }
 
         static string Text(long number) => number.ToString(CultureInfo.InvariantCulture);

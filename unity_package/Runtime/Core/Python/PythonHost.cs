@@ -14,7 +14,7 @@ namespace Headwise
     /// <remarks>It is never shut down: NumPy cannot be imported twice in one process.</remarks>
     sealed class PythonHost
     {
-        const string Module = "headwise.native.bridge";
+        const string Bridge = "headwise.native.bridge", Embedding = "headwise.native.embedding";
         const string LibraryInUse = "HEADWISE_PYTHON_IN_USE";  // an environment variable outlives a domain reload
         const int ProbeMilliseconds = 60_000;
 
@@ -68,7 +68,7 @@ namespace Headwise
                 using (takeLock())
                 {
                     engine.GetMethod("Exec").Invoke(null, new object[] { setUp, null, null });
-                    bridge = py.GetMethod("Import").Invoke(null, new object[] { Module });
+                    bridge = py.GetMethod("Import").Invoke(null, new object[] { Bridge });
                 }
             }
             catch (TargetInvocationException error)
@@ -97,12 +97,12 @@ namespace Headwise
         /// <summary>Asks that Python where its parts are, a line for each.</summary>
         static string[] Probe(string executable)
         {
-            var command = new ProcessStartInfo(executable, "-X utf8 -m " + Module)
+            var command = new ProcessStartInfo(executable, "-X utf8 -m " + Embedding)
             {
                 UseShellExecute = false, CreateNoWindow = true,
                 RedirectStandardOutput = true, RedirectStandardError = true, StandardOutputEncoding = Encoding.UTF8,
             };
-            const string Advice = "Give the full path of a Python that has headwise and pythonnet installed.";
+            const string Advice = "Give the full path of a Python that has this release of headwise, and pythonnet.";
             try
             {
                 using Process process = Process.Start(command);
