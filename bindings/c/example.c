@@ -2,7 +2,7 @@
  *
  *     example [MODEL.hwm] < samples.csv
  *
- * The input is headwise's own CSV, with its columns in their usual order.
+ * The input is headwise's own CSV, as its recorders and `headwise.outputs.write_recording` write it.
  */
 #include <math.h>
 #include <stdio.h>
@@ -11,47 +11,74 @@
 
 #include "headwise.h"
 
-enum { COLUMNS = 12 }; /* time, rotation, position, gaze and its time */
+enum { LONGEST_LINE = 4096, MOST_NUMBERS = 12 };
 
 static const char *const STATES[] = {"still", "head_gaze", "head_gesture", "unknown"};
 
-static void check(int32_t status) {
-    if (status < 0) {
-        fprintf(stderr, "headwise: %s\n", hw_status_text(status));
-        exit(1);
-    }
+static void fail(const char *what, const char *detail) {
+    fprintf(stderr, "example: %s: %s\n", what, detail);
+    exit(1);
 }
 
-static uint8_t *read_file(const char *path, uint32_t *size) {
+static void check(int32_t status) {
+    if (status < 0) fail("headwise", hw_status_text(status));
+}
+
+static uint8_t *read_model(const char *path, uint32_t *size) {
     FILE *file = fopen(path, "rb");
-    if (!file) {
-        perror(path);
-        exit(1);
-    }
-    fseek(file, 0, SEEK_END);
+    if (!file || fseek(file, 0, SEEK_END)) fail("the model cannot be read", path);
     *size = (uint32_t)ftell(file);
     rewind(file);
-    uint8_t *bytes = malloc(*size + 1);
-    *size = bytes ? (uint32_t)fread(bytes, 1, *size, file) : *size;
+    uint8_t *bytes = malloc(*size);
+    if (!bytes || fread(bytes, 1, *size, file) != *size) fail("the model cannot be read", path);
     fclose(file);
     return bytes;
 }
 
-/* Where a name is among the first columns of the header, or else 0, which is the time's place. */
-static int column(const char *header, const char *name) {
-    const char *found = strstr(header, name);
-    int commas = 0;
-    for (; found && header < found; header++) commas += *header == ',';
-    return commas + (strcmp(name, "gaze_time") ? 2 : 0) < COLUMNS ? commas : 0;
+/* Where each part of a row starts, or 0 if the file lacks it, and how many numbers a row has. */
+typedef struct {
+    int position, gaze, gaze_time, numbers;
+} Columns;
+
+static int skip(const char **text, const char *start) {
+    if (strncmp(*text, start, strlen(start)) != 0) return 0;
+    *text += strlen(start);
+    return 1;
 }
 
-static void read_cells(const char *line, double *cells, int count) {
+static Columns read_header(const char *header) {
+    const char *rest = header;
+    Columns columns = {.numbers = 5};
+    skip(&rest, "\xEF\xBB\xBF"); /* a byte order mark */
+    const int has_head = skip(&rest, "time,head_qx,head_qy,head_qz,head_qw");
+    if (skip(&rest, ",head_x,head_y,head_z")) columns.position = columns.numbers, columns.numbers += 3;
+    if (skip(&rest, ",gaze_x,gaze_y,gaze_z")) columns.gaze = columns.numbers, columns.numbers += 3;
+    if (skip(&rest, ",gaze_time")) columns.gaze_time = columns.numbers++;
+    if (!has_head || strstr(rest, "head_x") || strstr(rest, "gaze_x") || strstr(rest, "gaze_time"))
+        fail("the header must be headwise's own, with commas and in the usual order", header);
+    return columns;
+}
+
+/* An empty cell is NaN. */
+static void read_numbers(const char *line, double *numbers, int count) {
+    const char *cell = line;
     for (int i = 0; i < count; i++) {
-        char *end = NULL;
-        double value = line ? strtod(line, &end) : NAN;
-        cells[i] = end == line ? NAN : value;
-        line = line && (line = strchr(line, ',')) ? line + 1 : NULL;
+        char *end;
+        const double number = strtod(cell, &end);
+        numbers[i] = end == cell ? NAN : number;
+        const int ends_line = *end == '\r' || *end == '\n' || *end == '\0';
+        if (*end != ',' && !(ends_line && i == count - 1)) fail("a number is missing or malformed in the line", line);
+        cell = end + 1;
     }
+}
+
+/* Returns 0 at the end of the input. */
+static int read_line(char line[LONGEST_LINE]) {
+    do {
+        if (!fgets(line, LONGEST_LINE, stdin)) return 0;
+    } while (line[strspn(line, ", \t\r\n")] == '\0');
+    if (!strchr(line, '\n') && !feof(stdin)) fail("a line is too long", "lines must end in LF or CR LF");
+    return 1;
 }
 
 static void print_events(hw_classifier *classifier) {
@@ -61,27 +88,20 @@ static void print_events(hw_classifier *classifier) {
 }
 
 int main(int argc, char **argv) {
-    if (hw_abi_version() != HW_ABI_VERSION) {
-        fprintf(stderr, "headwise: the library and the header differ in version\n");
-        return 1;
-    }
+    if (hw_abi_version() != HW_ABI_VERSION) fail("headwise", "the library and the header differ in version");
     uint32_t model_size = 0;
-    uint8_t *model = argc > 1 ? read_file(argv[1], &model_size) : NULL;
+    uint8_t *model = argc > 1 ? read_model(argv[1], &model_size) : NULL;
     hw_classifier *classifier = malloc(hw_classifier_size());
     check(hw_classifier_init(classifier, hw_classifier_size(), model, model_size));
 
-    char line[4096] = "";
-    if (!fgets(line, sizeof line, stdin) || !strstr(line, "time,head_qx,head_qy,head_qz,head_qw")) {
-        fprintf(stderr, "example: the input must be headwise's own CSV, header and all\n");
-        exit(1);
-    }
-    const int position = column(line, "head_x"), gaze = column(line, "gaze_x"), gaze_time = column(line, "gaze_time");
-    while (fgets(line, sizeof line, stdin)) {
-        double row[COLUMNS];
+    char line[LONGEST_LINE];
+    const Columns at = read_header(read_line(line) ? line : "the input is empty");
+    while (read_line(line)) {
+        double row[MOST_NUMBERS];
         hw_sample sample;
-        read_cells(line, row, COLUMNS);
-        check(hw_classifier_push_head(classifier, row[0], &row[1], position ? &row[position] : NULL));
-        check(hw_classifier_push_eye(classifier, row[gaze_time], gaze ? &row[gaze] : NULL));
+        read_numbers(line, row, at.numbers);
+        check(hw_classifier_push_head(classifier, row[0], &row[1], at.position ? &row[at.position] : NULL));
+        check(hw_classifier_push_eye(classifier, row[at.gaze_time], at.gaze ? &row[at.gaze] : NULL));
         check(hw_classifier_read(classifier, &sample));
         printf("sample %.17g %s %.9g %.9g\n", row[0], STATES[sample.state], sample.p_gesture, sample.speed);
         print_events(classifier);

@@ -66,6 +66,21 @@ def test_c_and_python_give_the_same_bits_on_a_real_log(built, data):
     assert_same_bits_as_python(recording, built / "example")
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (",time,head_qx,head_qy,head_qz,head_qw\n0,0.5,0,0,0,1\n", "the header must be"),
+        ("time,head_qx,head_qy,head_qz,head_qw,label,gaze_x,gaze_y,gaze_z\n", "the header must be"),
+        ("time,head_qx,head_qy,head_qz,head_qw\n0,0,0.1-,0,1\n", "malformed"),
+        ("time,head_qx,head_qy,head_qz,head_qw\n0,0,0\n", "missing"),
+    ],
+)
+def test_the_example_refuses_what_it_would_misread(built, text, message):
+    done = subprocess.run(built / "example", input=text, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert message in done.stderr
+
+
 def test_the_example_is_clean_under_valgrind_and_allocates_nothing_per_sample(built, program):
     recording, allocations = natural.simulate(5, 15), set()
     for rows in (10, len(recording)):
