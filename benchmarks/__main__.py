@@ -38,13 +38,13 @@ def write(name: str, tables: list[str]) -> None:
     caption = f"<sub>`python benchmarks {name}` on {machine()}, {datetime.date.today()}</sub>\n"
     for number, table in enumerate(tables, 1):
         mark = f"<!-- benchmarks/{name}.py, table {number} -->\n"
-        pages = [page for page in HERE.parent.glob("docs/*.md") if mark in page.read_text()]
+        pages = [page for page in HERE.parent.glob("docs/*.md") if mark in page.read_text("utf-8")]
         if not pages:
             print(f"Not written, since no page has the line {mark}", end="", file=sys.stderr)
         for page in pages:
-            before, _, after = page.read_text().partition(mark)
+            before, _, after = page.read_text("utf-8").partition(mark)
             after = re.sub(rf"\A\n{TABLE}\n<sub>.*\n", "", after, flags=re.MULTILINE)
-            page.write_text(f"{before}{mark}\n{table}\n{caption}{after}")
+            page.write_text(f"{before}{mark}\n{table}\n{caption}{after}", "utf-8")
 
 
 def main() -> int:

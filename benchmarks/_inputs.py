@@ -65,17 +65,17 @@ def write_golf_study(folder: Path) -> str:
 
 
 def write_rows(path: Path, made: Recording) -> Path:
-    """For drive.c."""
+    """For timing.c."""
     np.column_stack([made.time, made.head, made.gaze, made.position]).tofile(path)
     return path
 
 
 def build_driver(folder: Path, target: str, compiler: list[str]) -> Path:
-    """drive.c, linked to a library fresh from `headwise build`."""
+    """timing.c, linked to a library fresh from `headwise build`."""
     from headwise.native.sources import plain_c, read_sources
     from headwise.native.targets import compile_library
 
     compile_library(target, plain_c(read_sources()), folder)
     linking = f"-I{folder}", f"-L{folder}", "-lheadwise", f"-Wl,-rpath,{folder}"
-    subprocess.run([*compiler, "-O2", HERE / "drive.c", *linking, "-o", folder / "drive"], check=True)
-    return folder / "drive"
+    subprocess.run([*compiler, "-O2", HERE / "timing.c", *linking, "-o", folder / "timing"], check=True)
+    return folder / "timing"

@@ -82,9 +82,12 @@ def main() -> None:
                 digests.add(digest := hashlib.sha256(output).hexdigest()[:16])
                 same = "yes" if output.startswith(expected) else "NO"
             print(f"| {target} | {size:,} | {digest} | {same} |", flush=True)
-            faults += [f"{target} differs from Python"] * (same == "NO")
-            faults += [f"{target} is not under 1 MB"] * (size >= LARGEST)
-        faults += ["the targets' outputs differ"] * (len(digests) > 1)
+            if same == "NO":
+                faults.append(f"{target} differs from Python")
+            if size >= LARGEST:
+                faults.append(f"{target} is not under 1 MB")
+        if len(digests) > 1:
+            faults.append("the targets' outputs differ")
         if faults:
             sys.exit("Nothing was released: " + "; ".join(faults))
         if not options.check:
