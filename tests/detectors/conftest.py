@@ -4,18 +4,6 @@ import sys
 import pytest
 from playwright.sync_api import sync_playwright
 
-from headwise.cli import main
-
-
-@pytest.fixture
-def run(capsys):
-    """Runs a command, and returns its status, output and errors."""
-
-    def run(*arguments):
-        return main(list(map(str, arguments))), *capsys.readouterr()
-
-    return run
-
 
 @pytest.fixture(scope="module")
 def browser(program):

@@ -42,62 +42,64 @@ def test_simulated_labels_are_where_the_head_moves(study):
     assert measure(recording, between)["amplitude"].max() < 1 < 10 < measure(recording, truth)["amplitude"].median()
 
 
-def test_simulate_repeats_itself_and_spares_other_files(run, tmp_path):
+def test_simulate_repeats_itself_and_spares_other_files(command, tmp_path):
     arguments = ("simulate", "natural", "-o", tmp_path / "a.csv", "--seconds", 5)
-    assert run(*arguments)[0] == 0
+    assert command(*arguments)[0] == 0
     first = (tmp_path / "a.csv").read_bytes()
-    assert run(*arguments)[0] == 0
+    assert command(*arguments)[0] == 0
     assert (tmp_path / "a.csv").read_bytes() == first
     (tmp_path / "a_rater-truth_events.tsv").unlink()
-    assert "would be replaced" in run(*arguments, "--seed", 1)[2]
+    assert "would be replaced" in command(*arguments, "--seed", 1)[2]
     assert (tmp_path / "a.csv").read_bytes() == first
 
 
-def test_detect_writes_what_python_finds(run, study, tmp_path):
+def test_detect_writes_what_python_finds(command, study, tmp_path):
     file = study / "disks_p01.csv"
     options = ("--method", "bmat", "--preset", "instant", "--set", "min-duration=0.2")
-    assert run("detect", file, *options, "-o", tmp_path / "e.tsv")[0] == 0
+    assert command("detect", file, *options, "-o", tmp_path / "e.tsv")[0] == 0
     expected = detect(read(file), "bmat", threshold=1.64, min_duration=0.2)
     assert spans_of(outputs.read_events(tmp_path / "e.tsv")) == pytest.approx(spans_of(expected), abs=1e-5)
     settings = outputs.read_settings(tmp_path / "e.tsv")
     assert (settings["method"], settings["threshold"], settings["baseline_window"]) == ("bmat", 1.64, 0.5)
 
 
-def test_detect_compares_methods_over_a_folder(run, study, tmp_path):
+def test_detect_compares_methods_over_a_folder(command, study, tmp_path):
     options = ("--method", "all", "--set", "svt.threshold=999", "-o", tmp_path, "--report", tmp_path)
-    assert run("detect", study, *options)[0] == 0
+    assert command("detect", study, *options)[0] == 0
     assert set(table(tmp_path / "disks_p03_events.tsv")["method"]) == set(METHODS) - {"svt"}
     assert "<option>SVT</option><option>BMAT</option>" in (tmp_path / "disks_p03_report.html").read_text("utf-8")
 
 
-def test_fit_prints_both_tables_and_saves_a_tree_that_detect_runs(run, study, tmp_path):
-    status, output, _ = run("fit", study, "-o", tmp_path, "--save-tree", tmp_path / "lab.tree")
+def test_fit_prints_both_tables_and_saves_a_tree_that_detect_runs(command, study, tmp_path):
+    status, output, _ = command("fit", study, "-o", tmp_path, "--save-tree", tmp_path / "lab.tree")
     assert status == 0
     assert all(it in output for it in ("Table 1", "Table 2", "come from simulation", "3 participants"))
     agreement = table(tmp_path / "agreement.tsv")
     assert agreement.select("condition", "method").rows() == [(a, b) for a in ("instant", "pursuit") for b in METHODS]
     assert agreement["kappa"].min() > 0.5
     assert all(f"{kappa:.3f} ({error:.3f})" in output for kappa, error in agreement.select("kappa", "kappa_se").rows())
-    assert run("detect", study / "disks_p01.csv", "--model", tmp_path / "lab.tree", "-o", tmp_path / "e.tsv")[0] == 0
+    assert (
+        command("detect", study / "disks_p01.csv", "--model", tmp_path / "lab.tree", "-o", tmp_path / "e.tsv")[0] == 0
+    )
     assert outputs.read_settings(tmp_path / "e.tsv")["method"] == "tree"
 
 
-def test_fit_with_one_participant_holds_nothing_out(run, study):
-    status, output, errors = run("fit", study / "disks_p01.csv", "--method", "svt", "--thresholds", 20, 30, 5)
+def test_fit_with_one_participant_holds_nothing_out(command, study):
+    status, output, errors = command("fit", study / "disks_p01.csv", "--method", "svt", "--thresholds", 20, 30, 5)
     assert status == 0
     assert "at least two" in output
     assert "at the end of those tried" in errors
 
 
-def test_score_takes_any_events_as_a_rater_or_none(run, study, tmp_path):
+def test_score_takes_any_events_as_a_rater_or_none(command, study, tmp_path):
     file = shutil.copy(study / "disks_p01.csv", tmp_path)
-    status, output, _ = run("score", file, "--method", "svt,dizco", "-o", tmp_path)
+    status, output, _ = command("score", file, "--method", "svt,dizco", "-o", tmp_path)
     assert (status, "with no labels" in output, len(table(tmp_path / "trials.tsv"))) == (0, True, 16)
-    run("detect", file, "--method", "bmat", "-o", tmp_path / "e.tsv")
-    assert run("score", file, "--labels", tmp_path / "e.tsv", "--method", "bmat", "-o", tmp_path)[0] == 0
+    command("detect", file, "--method", "bmat", "-o", tmp_path / "e.tsv")
+    assert command("score", file, "--labels", tmp_path / "e.tsv", "--method", "bmat", "-o", tmp_path)[0] == 0
     assert table(tmp_path / "agreement.tsv").select("kappa", "f1").unique().rows() == [(1, 1)]
     assert table(tmp_path / "bias.tsv")["onset"].abs().max() == 0
-    assert "Use headwise label" in run("fit", file)[2]
+    assert "Use headwise label" in command("fit", file)[2]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +119,7 @@ def test_score_takes_any_events_as_a_rater_or_none(run, study, tmp_path):
         ("simulate disks -o FILE --participants 2", "go to a folder"),
     ],
 )
-def test_bad_options(run, study, arguments, message):
-    status, _, errors = run(*(study / "disks_p01.csv" if it == "FILE" else it for it in arguments.split()))
+def test_bad_options(command, study, arguments, message):
+    status, _, errors = command(*(study / "disks_p01.csv" if it == "FILE" else it for it in arguments.split()))
     assert status == 1
     assert message in errors

@@ -97,7 +97,7 @@ def test_marking_dragging_deleting_and_undoing_with_the_mouse(page, labeller, fi
     page.wait_for_function("() => timeline.plot.layout.xaxis.range[1] - timeline.plot.layout.xaxis.range[0] < 2.5")
 
 
-def test_the_keyboard_alone_and_then_scoring(page, labeller, file, run):
+def test_the_keyboard_alone_and_then_scoring(page, labeller, file, command):
     visit(page, labeller(file)[1])
     press(page, *["Shift+ArrowRight"] * 3, "Space", *["Shift+ArrowRight"] * 3, "Space", "2")
     assert_spans(saved(page, file), [1.504, 2.008])
@@ -106,7 +106,7 @@ def test_the_keyboard_alone_and_then_scoring(page, labeller, file, run):
     assert_spans(labels, [1.504, 2.088])
     assert labels.events["trial_type"].to_list() == ["head_gaze"]
 
-    status, output, _ = run("score", file, "--method", "svt")
+    status, output, _ = command("score", file, "--method", "svt")
     assert status == 0
     assert float(output.split("svt")[1].split()[0]) > 0.9  # the two unrated turns count against nobody
 
@@ -196,8 +196,8 @@ def test_another_page_cannot_read_or_write_even_with_the_address(page, labeller,
         (["--forward", "0", "100"], "from -90 to 90"),
     ],
 )
-def test_bad_options(run, file, options, message):
-    status, _, errors = run("label", file, *options)
+def test_bad_options(command, file, options, message):
+    status, _, errors = command("label", file, *options)
     assert status == 1
     assert message in errors
 

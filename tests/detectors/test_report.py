@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from headwise import HeadwiseError, Recording, classify
 from headwise.detection import detect
-from headwise.report import figures, write_report
+from headwise.report import figures, packing, write_report
 from headwise.simulation import natural
 
 VIEW = "timeline.plot.layout.xaxis.range"
@@ -76,8 +76,34 @@ def test_thinning_keeps_peaks_and_gaps(page, tmp_path):
     page.evaluate("timeline.show(0, timeline.end)")
     speed = drawn(page, "speed")
     assert len(speed) < 3000
-    assert np.nanmax(speed) == pytest.approx(events["peak_velocity"][0])
+    assert np.nanmax(speed) == pytest.approx(events["peak_velocity"][0], abs=0.005)
     assert np.isnan(speed).sum() == 1
+
+
+def test_a_page_holds_every_value_to_its_resolution(page, tmp_path):
+    write_report(tmp_path / "r.html", wandering(0, 3)[0], {})
+    visit(page, tmp_path / "r.html")
+    values = np.random.default_rng(0).normal(0, 0.3, packing.BLOCK + 500).cumsum()
+    values[[0, 7, packing.BLOCK - 1, packing.BLOCK]] = np.nan, -4e9, np.inf, np.nan
+    back = page.evaluate("async column => [...await unpack(column)].join()", packing.pack(values, 0.001))
+    expected = np.where(np.isfinite(values), values, np.nan)
+    np.testing.assert_allclose(np.array(back.split(","), float), expected, rtol=0, atol=0.00051)
+
+
+def test_dense_events_are_merged_until_zoomed_into(page, tmp_path):
+    onsets = np.arange(6000) / 10
+    events = pl.DataFrame({"onset": onsets[::-1], "duration": 0.03})
+    write_report(tmp_path / "r.html", posed(clock(600), 0.0), events)
+    visit(page, tmp_path / "r.html")
+
+    def strokes(start, stop):
+        page.evaluate(f"timeline.show({start}, {stop})")
+        return np.array(page.evaluate("timeline.plot.data[0].x"), float).reshape(-1, 4)[:, [0, 2]]
+
+    whole = strokes(0, 600)
+    assert len(whole) <= 1200
+    assert np.diff(whole).sum() == pytest.approx(180)
+    assert strokes(500.01, 500.25) == pytest.approx(np.array([[500, 500.03], [500.1, 500.13], [500.2, 500.23]]))
 
 
 def test_text_stays_text(page, tmp_path):
@@ -118,3 +144,11 @@ def test_the_raw_eye_is_drawn_in_the_head_and_in_the_world():
     recording = posed(clock(1), 170.0, gaze=np.tile([np.sin(np.pi / 9), 0, np.cos(np.pi / 9)], (126, 1)))
     lines = {trace.meta: trace.y[5] for trace in figures.timeline(recording).data}
     assert [lines[f"{it}_azimuth"] for it in ("head", "eye", "gaze")] == pytest.approx([170, 20, 190])
+
+
+def test_after_a_clock_reset_the_eye_is_that_of_the_head_drawn():
+    time = np.r_[clock(2), clock(4) + 0.001]
+    looking = np.radians(np.where(np.arange(len(time)) < len(clock(2)), 10, -20))
+    gaze = np.column_stack([np.sin(looking), 0 * time, np.cos(looking)])
+    (eye,) = figures.timeline(posed(time, 0.0, gaze=gaze)).select_traces({"meta": "eye_azimuth"})
+    assert [set(eye.y[eye.x < 1.9].round()), set(eye.y[eye.x > 2.1].round())] == [{10}, {-20}]

@@ -103,9 +103,9 @@ def test_unsound_trees_with_good_checksums_are_refused(fitted):
             Detector("tree", model=unsound.to_bytes())
 
 
-def test_a_tree_for_several_conditions_keeps_the_quick_movements(tmp_path, run):
-    run("simulate", "disks", "-o", tmp_path / "study", "--participants", 2, "--trials", 24)
-    status, shown, _ = run("fit", tmp_path / "study", "--method", "tree", "--save-tree", tmp_path / "lab.tree")
+def test_a_tree_for_several_conditions_keeps_the_quick_movements(tmp_path, command):
+    command("simulate", "disks", "-o", tmp_path / "study", "--participants", 2, "--trials", 24)
+    status, shown, _ = command("fit", tmp_path / "study", "--method", "tree", "--save-tree", tmp_path / "lab.tree")
     scores = analysis.score(Study.read(tmp_path / "study"), {"tree": {"model": tmp_path / "lab.tree"}}).agreement
     kappa = scores.filter(condition="instant", method="tree")["kappa"].item()
     assert status == 0

@@ -17,6 +17,9 @@ STEP_COLUMNS = (  # StepRow
     *("time", "head_qx", "head_qy", "head_qz", "head_qw", "velocity_x", "velocity_y", "velocity_z"),
     *("speed", "smoothed_speed", "angle", "azimuth", "elevation", "segment"),
 )
+TIME, ABOUT_X, ABOUT_Y, SPEED, SEGMENT = map(
+    STEP_COLUMNS.index, ("time", "velocity_x", "velocity_y", "speed", "segment")
+)
 
 
 def step_rows(recording: Recording, **settings: Any) -> Floats:
@@ -25,9 +28,9 @@ def step_rows(recording: Recording, **settings: Any) -> Floats:
     for _, rows in participants(recording):
         found = make_core("tree", settings).steps(recording.time[rows], recording.head[rows])
         part = np.frombuffer(found).reshape(-1, len(STEP_COLUMNS))
-        part[:, 0] -= recording.start
-        part[:, -1] += segments
-        segments = part[-1, -1] + 1 if len(part) else segments
+        part[:, TIME] -= recording.start
+        part[:, SEGMENT] += segments
+        segments = part[-1, SEGMENT] + 1 if len(part) else segments
         parts.append(part)
     return parts[0] if len(parts) == 1 else np.vstack(parts)
 
@@ -43,8 +46,8 @@ def steps(recording: Recording, **settings: Any) -> pl.DataFrame:
 
 def measure_spans(rows: Floats, spans: Floats) -> pl.DataFrame:
     """The detectors' measures of any spans, from `step_rows`. They are null where a span holds no step."""
-    first = np.searchsorted(rows[:, 0], spans[:, 0] - STEP / 2)
-    last = np.searchsorted(rows[:, 0], spans[:, 1] + STEP / 2) - 1
+    first = np.searchsorted(rows[:, TIME], spans[:, 0] - STEP / 2)
+    last = np.searchsorted(rows[:, TIME], spans[:, 1] + STEP / 2) - 1
     known = first <= last
     found = events_frame(_detectors.measure(rows, first[known], last[known]), 0, 0).select(*MEASURES, "sector")
     places = pl.Series(known.cumsum() - 1).scatter(np.flatnonzero(~known), None)

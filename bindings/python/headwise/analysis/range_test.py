@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from string import Template
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from headwise import outputs
@@ -17,11 +15,6 @@ STROKES = ("putt", "return")
 _SCHEMA = {
     **{"participant": pl.String, "gain": pl.Float64, "stroke": pl.String},
     **{"time": pl.Float64, "error": pl.Float64, "overshoots": pl.Float64, "ease": pl.Float64},
-}
-_PANELS: dict[str, tuple[str, dict[str, Any]]] = {
-    "time": ("Seconds", {"rangemode": "tozero"}),
-    "error_rate": ("Share", {"range": [-0.03, 1.03], "tickformat": ".0%"}),
-    "ease": ("1 is very difficult, 7 very easy", {"range": [0.8, 7.2], "dtick": 1}),
 }
 
 
@@ -81,38 +74,6 @@ def by_gain(table: pl.DataFrame) -> pl.DataFrame:
 
 def write_report(path: outputs.StrPath, table: pl.DataFrame) -> None:
     """Draw the table of `by_participant` as one HTML page that needs no network."""
-    from headwise.report import web
+    from headwise.report.range_test import page
 
-    means = by_gain(table)
-    people = table["participant"].n_unique()
-    page = Template(web.asset("headwise.analysis", "range_test.html")).substitute(
-        about=f"{people} participant{'s' * (people != 1)} and {table['putts'].sum():,} putts",
-        style=web.asset("headwise.report", "page.css"),
-        plotly=web.plotly_script(),
-        data=web.to_json({name: _figure(means, name) for name in _PANELS}),
-    )
-    outputs.write_text(path, page)
-
-
-def _figure(means: pl.DataFrame, name: str) -> dict[str, Any]:
-    from headwise.report import style
-
-    traces = []
-    for stroke, colour in zip(STROKES[:1] if name == "ease" else STROKES, style.PALETTE, strict=False):
-        part = means.filter(stroke=stroke)
-        value, error = (np.asarray(part[column], float) for column in (name, f"{name}_se"))
-        traces.append(
-            {"type": "scatter", "mode": "lines+markers", "name": stroke.title(), "line": {"color": colour}}
-            | {
-                "x": [f"{gain:g}" for gain in part["gain"]],
-                "y": value,
-                "error_y": {"array": np.nan_to_num(error), "thickness": 1},
-            }
-            | {"hovertemplate": "%{y:.2f} at gain %{x}"}
-        )
-    gains = [f"{gain:g}" for gain in means["gain"].unique().sort()]
-    axes = {
-        "xaxis": style.axis("Gain", type="category", categoryarray=gains),
-        "yaxis": style.axis(_PANELS[name][0], **_PANELS[name][1]),
-    }
-    return {"data": traces, "layout": style.layout(300, showlegend=name != "ease", **axes)}
+    outputs.write_text(path, page(table, by_gain(table), STROKES))

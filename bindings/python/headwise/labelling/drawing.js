@@ -1,5 +1,4 @@
 // Draws the labels over the timeline. Text from files goes in as text, never as HTML.
-const byId = (id) => document.getElementById(id);
 const MOST_MARKERS = 300;
 
 function element(tag, properties = {}, ...children) {

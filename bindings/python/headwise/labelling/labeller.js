@@ -1,8 +1,7 @@
 // What the mouse and the keys do.
-const data = JSON.parse(byId("data").textContent);
 const view = { cursor: 0, page: 0, pending: null, selected: null, drag: null, kind: data.classes[0].name };
 const labels = new Labels(JSON.parse(byId("labels").textContent), draw);
-const timeline = new Timeline(byId("timeline"), byId("overview"), data, { staticPlot: true }, draw);
+const timeline = new Timeline({ staticPlot: true }, draw);
 const surface = byId("surface");
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
@@ -202,4 +201,4 @@ window.onbeforeunload = (event) => (labels.isSaved ? undefined : event.preventDe
 const { l, r, t, b } = data.timeline.layout.margin;
 surface.style.inset = `${t - 26}px ${r}px ${b}px ${l}px`;
 const firstUnrated = data.pages.findIndex((page) => !labels.covers(page.from, page.to));
-turnTo(firstUnrated).then(() => (document.body.dataset.ready = ""));
+turnTo(firstUnrated).then(markReady);

@@ -3,7 +3,6 @@
 import html
 from collections.abc import Sequence
 from itertools import cycle
-from string import Template
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,15 @@ import numpy as np
 from headwise.analysis.spans import spans_of_rows
 from headwise.detection.runs import runs, trials
 from headwise.recording import Floats, Recording
-from headwise.report import style, web
+from headwise.report import style, timeline, web
 from headwise.report.signals import signals
-from headwise.report.timeline import MARGIN, PANELS, Panel, outline
+from headwise.report.timeline import PANELS, Panel
 
+FILES = (
+    *("labelling/labeller.html", "labelling/labeller.css"),
+    *(*timeline.SCRIPTS, "labelling/labels.js", "labelling/drawing.js", "labelling/labeller.js"),
+)
+POLICY = f"{web.OFFLINE}; connect-src 'self'"
 PAGE_SECONDS = 10  # where there are no trials
 HEAD_PANELS = (
     Panel("Head speed (°/s)", 180, ("speed",), {"rangemode": "tozero"}),
@@ -35,37 +39,29 @@ def pages_of(recording: Recording, end: float) -> list[dict[str, Any]]:
 class Page:
     def __init__(self, recording: Recording, steps: Floats, rater: str, classes: Sequence[str]) -> None:
         found = signals(recording, rows=steps)
-        panels = HEAD_PANELS + (EYE_PANELS if "eye_azimuth" in found.series else ())
-        timeline = outline(found.series, {}, panels)
-        timeline["layout"]["legend"] |= {"x": 1, "xanchor": "right", "y": -0.04, "yanchor": "top"}
-        timeline["layout"]["margin"] = MARGIN | {"l": 64, "b": 56}
-        markers = [(text, rows) for text, rows in runs(recording, "marker") if text]
-        times = spans_of_rows(recording, (rows for _, rows in markers))[:, 0].tolist()
-        spare = cycle(style.PALETTE)
-        self.pages = pages_of(recording, max(found.end, float(np.nanmax(recording.time)) - recording.start) + 1e-5)
-        data = web.packed(found, [trace["meta"] for trace in timeline["data"]]) | {
-            "timeline": timeline,
-            "pages": self.pages,
-            "markers": [{"time": time, "text": text} for (text, _), time in zip(markers, times, strict=True)],
-            "classes": [
-                {
-                    "name": name,
-                    "title": style.TITLES.get(name, name),
-                    "colour": style.CLASS_COLOURS.get(name) or next(spare),
-                }
-                for name in classes
-            ],
-        }
-        scripts = [web.asset("headwise.labelling", name) for name in ("labels.js", "drawing.js", "labeller.js")]
-        self._fields = {
-            "name": html.escape(web.name_of(recording)),
-            "rater": html.escape(rater),
-            "style": web.asset("headwise.report", "page.css") + web.asset("headwise.labelling", "labeller.css"),
-            "plotly": web.plotly_script(),
-            "script": "\n".join([web.asset("headwise.report", "timeline.js"), *scripts]),
-            "data": web.to_json(data),
-        }
+        figure = timeline.outline(found.series, {}, HEAD_PANELS + (EYE_PANELS if "eye_azimuth" in found.series else ()))
+        figure["layout"]["legend"] |= {"x": 1, "xanchor": "right", "y": -0.04, "yanchor": "top"}
+        figure["layout"]["margin"] = timeline.MARGIN | {"l": 64, "b": 56}
+        last_time = max(found.end, float(np.nanmax(recording.time)) - recording.start)
+        self.pages = pages_of(recording, last_time + 1e-5)  # so that the last sample lies inside
+        extras = {"pages": self.pages, "markers": _markers(recording), "classes": _classes(classes)}
+        self._data = web.to_json(timeline.for_page(figure, found, {}) | extras)
+        self._name, self._rater = web.name_of(recording), rater
 
     def render(self, labels: dict[str, Any]) -> str:
-        template = Template(web.asset("headwise.labelling", "labeller.html"))
-        return template.substitute(self._fields, labels=web.to_json(labels))
+        fields = {"name": html.escape(self._name), "rater": html.escape(self._rater), "labels": web.to_json(labels)}
+        return web.page(f"Label {self._name}", FILES, fields, self._data, policy=POLICY)
+
+
+def _markers(recording: Recording) -> list[dict[str, Any]]:
+    markers = [(text, rows) for text, rows in runs(recording, "marker") if text]
+    times = spans_of_rows(recording, (rows for _, rows in markers))[:, 0].tolist()
+    return [{"time": time, "text": text} for (text, _), time in zip(markers, times, strict=True)]
+
+
+def _classes(names: Sequence[str]) -> list[dict[str, str]]:
+    spare = cycle(style.PALETTE)
+    return [
+        {"name": name, "title": style.TITLES.get(name, name), "colour": style.CLASS_COLOURS.get(name) or next(spare)}
+        for name in names
+    ]

@@ -69,7 +69,8 @@ def directions(events: pl.DataFrame) -> Figure:
 
 def sampling(recording: Recording) -> Figure:
     """The times between rows, and between the head poses that differ from the one before."""
-    fresh = np.r_[True, (recording.head[1:] != recording.head[:-1]).any(axis=1)][: len(recording)]
+    fresh = np.ones(len(recording), bool)
+    fresh[1:] = np.logical_or.reduce([part[1:] != part[:-1] for part in recording.head.T])
     streams = {"Rows": (recording.time, "#9aa5b1"), "New head poses": (recording.time[fresh], style.PALETTE[0])}
     intervals = {name: 1000 * np.diff(time[np.isfinite(time)]) for name, (time, _) in streams.items()}
     longest = max(25.0, 3.5 * np.median(intervals["Rows"])) if len(intervals["Rows"]) else 25.0

@@ -9,12 +9,14 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from headwise.recording import Recording
+from headwise.recording import Floats, Recording
 from headwise.report import charts
 from headwise.report.page import by_method, check_samples
 from headwise.report.signals import signals
 from headwise.report.style import Events, Figure
-from headwise.report.timeline import outline
+from headwise.report.timeline import lanes, outline
+
+MOST_SVG_POINTS = 50_000
 
 
 def timeline(
@@ -28,15 +30,24 @@ def timeline(
     """Events, head, eye and speed, from `start` to `stop` seconds. `samples` are a classification's."""
     check_samples(recording, samples)
     found = signals(recording, samples)
-    figure = outline(found.series, by_method(recording, {} if events is None else events))
+    methods = by_method(recording, {} if events is None else events)
+    figure, groups = outline(found.series, methods), lanes(methods)
+    for trace, lane in zip(figure["data"], groups, strict=False):
+        trace |= _strokes(lane)
     shown = slice(*np.searchsorted(found.time, [start, stop]))
-    for trace in figure["data"]:
-        if "meta" in trace:
-            trace |= {"x": found.time[shown], "y": found.series[trace["meta"]][shown].astype(np.float32)}
-            if len(trace["x"]) > 50_000:
-                trace["type"] = "scattergl"
+    for trace in figure["data"][len(groups) :]:
+        trace |= {"x": found.time[shown], "y": found.series[trace["meta"]][shown].astype(np.float32)}
+        if len(trace["x"]) > MOST_SVG_POINTS:
+            trace["type"] = "scattergl"
     figure["layout"]["xaxis"]["range"] = [start, min(stop, found.end)]
     return _plotly(figure)
+
+
+def _strokes(lane: dict[str, Floats]) -> dict[str, Floats]:
+    """Four points an event: its start, middle and end, and a break."""
+    details = np.column_stack([lane[name] for name in ("onset", "duration", "amplitude", "peak_velocity")])
+    x = lane["onset"][:, None] + lane["duration"][:, None] * [0, 0.5, 1, np.nan]
+    return {"x": x.ravel(), "y": lane["height"].repeat(4), "customdata": details.repeat(4, axis=0)}
 
 
 def main_sequence(events: Events | pl.DataFrame) -> Any:

@@ -2,21 +2,21 @@
 
 import html
 from collections.abc import Mapping
-from string import Template
 
 import polars as pl
 
 import headwise
 from headwise import outputs
-from headwise.analysis.kinematics import STEP, measure_spans, step_rows
+from headwise.analysis.kinematics import STEP, TIME, measure_spans, step_rows
 from headwise.analysis.spans import spans_of
 from headwise.detection.events import MEASURES
 from headwise.errors import HeadwiseError
 from headwise.recording import Floats, Recording
-from headwise.report import charts, tables, web
+from headwise.report import charts, tables, timeline, web
 from headwise.report.signals import signals
 from headwise.report.style import Events, title
-from headwise.report.timeline import outline
+
+FILES = ("report/report.html", *timeline.SCRIPTS, "report/report.js")
 
 
 def write_report(
@@ -32,32 +32,24 @@ def write_report(
     steps = step_rows(recording)
     methods = by_method(recording, events, steps)
     found = signals(recording, samples, steps)
-    timeline = outline(found.series, methods)
-    data = web.packed(found, [trace.get("meta") for trace in timeline["data"]]) | {
-        "timeline": timeline,
+    data = timeline.for_page(timeline.outline(found.series, methods), found, methods) | {
         "mainSequence": charts.main_sequence(methods),
-        "directions": [charts.directions(frame) for frame in methods.values()],
+        "directions": [charts.directions(frame) for frame in methods.values() or [pl.DataFrame()]],
         "sampling": charts.sampling(recording),
     }
+    name = web.name_of(recording)
     fields = {
-        "name": html.escape(web.name_of(recording)),
-        "method": html.escape(", ".join(events) if isinstance(events, Mapping) else ""),
+        "name": html.escape(name),
         "length": tables.length_text(len(steps) * STEP),
         "version": headwise.__version__,
         "movements": tables.movements(methods, steps),
         "agreement": tables.agreement(methods, steps),
-        "only_for_several": "" if len(methods) > 1 else "hidden",
-        "methods": "".join(f"<option>{title(name)}</option>" for name in methods),
+        "only_for_several": web.hidden_unless(len(methods) > 1),
+        "methods": "".join(f"<option>{title(method)}</option>" for method in methods),
         "quality": tables.quality(recording, steps),
-        "style": web.asset("headwise.report", "page.css"),
-        "plotly": web.plotly_script(),
-        "script": web.asset("headwise.report", "timeline.js") + web.asset("headwise.report", "report.js"),
     }
-    # The data is written by itself, since joining it to the page would copy it at two bytes a letter.
-    before, after = (
-        Template(half).substitute(fields) for half in web.asset("headwise.report", "report.html").split("$data")
-    )
-    outputs.write_text(path, before, web.to_json(data), after)
+    method = ", ".join(events) if isinstance(events, Mapping) else ""
+    outputs.write_text(path, web.page(name, FILES, fields, web.to_json(data), method=method))
 
 
 def check_samples(recording: Recording, samples: pl.DataFrame | None) -> None:
@@ -72,7 +64,9 @@ def by_method(recording: Recording, events: Events | pl.DataFrame, steps: Floats
         spans = spans_of(frame)
         if missing := [column for column in MEASURES if column not in frame.columns]:
             steps = step_rows(recording) if steps is None else steps
-            frame = frame.with_columns(measure_spans(steps[steps[:, 0].argsort(kind="stable")], spans).select(missing))
+            frame = frame.with_columns(
+                measure_spans(steps[steps[:, TIME].argsort(kind="stable")], spans).select(missing)
+            )
         if "method" in frame.columns and len(frame):
             # A name such as "svt, bmat" gives the order, and keeps a lane for a method that found nothing.
             methods, listed = frame["method"].cast(pl.String).fill_null(""), name.split(", ")

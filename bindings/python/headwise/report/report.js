@@ -1,8 +1,5 @@
-
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const config = { modeBarButtons: [["toImage"]], toImageButtonOptions: { format: "svg" } };
-const timeline = new Timeline(byId("timeline"), byId("overview"), data, { ...config, doubleClick: false });
+// The report of a recording.
+const timeline = new Timeline({ modeBarButtons: [["toImage"]], doubleClick: false });
 
 function showMovement(onset, duration) {
   const margin = Math.max(duration, 1);
@@ -12,11 +9,6 @@ function showMovement(onset, duration) {
 function showOnTimeline({ points }) {
   showMovement(points[0].customdata, 1);
   window.scrollTo({ top: 0, behavior: "smooth" });
-}
-
-function draw(id, figure) {
-  byId(id).style.height = `${figure?.layout.height ?? 100}px`;
-  return Plotly.react(byId(id), figure?.data ?? [], figure?.layout ?? {}, { ...PLOT_CONFIG, ...config });
 }
 
 async function start() {
@@ -32,16 +24,16 @@ async function start() {
   byId("zoom-in").onclick = () => timeline.zoom(0.5);
   byId("zoom-out").onclick = () => timeline.zoom(2);
   byId("whole").onclick = () => timeline.show(0, timeline.end);
-  byId("method").onchange = ({ target }) => draw("directions", data.directions[target.selectedIndex]);
+  byId("method").onchange = ({ target }) => drawFigure("directions", data.directions[target.selectedIndex]);
   document.onkeydown = (event) => {
     const isOurs = !(event.ctrlKey || event.metaKey || event.altKey || event.target === byId("method"));
     if (isOurs && timeline.navigate(event.key)) event.preventDefault();
   };
 
-  (await draw("main-sequence", data.mainSequence)).on("plotly_click", showOnTimeline);
-  (await draw("directions", data.directions[0])).on("plotly_click", showOnTimeline);
-  await draw("sampling", data.sampling);
-  document.body.dataset.ready = "";
+  (await drawFigure("main-sequence", data.mainSequence)).on("plotly_click", showOnTimeline);
+  (await drawFigure("directions", data.directions[0])).on("plotly_click", showOnTimeline);
+  await drawFigure("sampling", data.sampling);
+  markReady();
 }
 
 start();

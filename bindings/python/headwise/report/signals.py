@@ -5,9 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from headwise.analysis.kinematics import STEP_COLUMNS, step_rows
+from headwise.analysis.kinematics import STEP, STEP_COLUMNS, step_rows
+from headwise.analysis.spans import Indices
 from headwise.reading import rotations
+from headwise.reading.timing import rising
 from headwise.recording import Floats, Recording
+
+FROM_STEPS = {"head_azimuth": "azimuth", "head_elevation": "elevation", "speed": "speed", "angle": "angle"}
 
 
 @dataclass(frozen=True)
@@ -25,30 +29,50 @@ class Signals:
 def signals(recording: Recording, samples: pl.DataFrame | None = None, rows: Floats | None = None) -> Signals:
     """`samples` are a classification's, whose eye is corrected for lag. `rows` are the `step_rows`, if at hand."""
     steps = dict(zip(STEP_COLUMNS, (step_rows(recording) if rows is None else rows).T, strict=True))
-    time, azimuth = steps["time"], np.unwrap(steps["azimuth"], period=360)
-    series = {"head_azimuth": azimuth, "head_elevation": steps["elevation"], "speed": steps["speed"]}
-    series["angle"] = steps["angle"]
+    drawn, gaps = _drawn_steps(steps["time"], steps["segment"])
+    time = steps["time"][drawn]
+    series = {name: steps[column][drawn] for name, column in FROM_STEPS.items()}
+    _unwrap(series["head_azimuth"])
+
     by_row = _eye_angles(recording) if samples is None else _from_samples(samples)
     if by_row and len(time):
-        order = np.argsort(recording.time, kind="stable")
-        nearest = order[np.searchsorted(recording.time[order], time + recording.start - 0.004).clip(max=len(order) - 1)]
+        nearest = np.searchsorted(rising(recording.time)[:-1], time + (recording.start - STEP / 2))
         series |= {name: values[nearest] for name, values in by_row.items() if np.isfinite(values).any()}
     if "gaze_azimuth" in series:
-        series["gaze_azimuth"] = azimuth + (series["gaze_azimuth"] - azimuth + 180) % 360 - 180
+        series["gaze_azimuth"] = series["gaze_azimuth"] + _whole_turns(series["head_azimuth"] - series["gaze_azimuth"])
+    for values in series.values():
+        values[gaps] = np.nan
+    return Signals(time, series)
 
-    # Where a clock was reset, a stretch is drawn only from where the ones before it ended.
+
+def _drawn_steps(time: Floats, segment: Floats) -> tuple[Indices, Indices]:
+    """The steps to draw, with the last before each gap given twice, and the places of those repeats.
+
+    Where a clock was reset, a stretch is drawn only from where the ones before it ended.
+    """
     shown = np.flatnonzero(time >= np.maximum.accumulate(time))
-    breaks = np.flatnonzero(np.diff(steps["segment"][shown])) + 1
-    drawn, gaps = np.insert(shown, breaks, shown[breaks - 1]), breaks + np.arange(len(breaks))
-    for name, values in series.items():
-        series[name] = values[drawn]
-        series[name][gaps] = np.nan
-    return Signals(time[drawn], series)
+    segment = segment[shown]
+    breaks = np.flatnonzero(segment[1:] != segment[:-1]) + 1
+    return np.insert(shown, breaks, shown[breaks - 1]), breaks + np.arange(len(breaks))
+
+
+def _whole_turns(degrees: Floats) -> Floats:
+    """Rounds to a multiple of 360, in place."""
+    degrees /= 360
+    degrees.round(out=degrees)
+    degrees *= 360
+    return degrees
+
+
+def _unwrap(azimuth: Floats) -> None:
+    """In place: on hours of steps, np.unwrap spends most of its time on getting fresh memory."""
+    jumps = _whole_turns(np.diff(azimuth))
+    azimuth[1:] -= jumps.cumsum(out=jumps)
 
 
 def _from_samples(samples: pl.DataFrame) -> dict[str, Floats]:
     names = ("gaze_azimuth", "gaze_elevation", "eye_azimuth", "eye_elevation", "p_gesture")
-    return {name: np.asarray(samples[name], dtype=float) for name in names if name in samples.columns}
+    return {name: samples[name].to_numpy() for name in names if name in samples.columns}
 
 
 def _eye_angles(recording: Recording) -> dict[str, Floats]:

@@ -34,6 +34,10 @@ def title(name: object) -> str:
     return html.escape(TITLES.get(str(name), str(name)), quote=False)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def groups(events: Events) -> list[tuple[str, str, str, pl.DataFrame]]:
     """Each method's events by class: the method, the class, a colour and the events.
 

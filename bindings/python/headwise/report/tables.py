@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from headwise.analysis.agreement import kappa_of, sample_counts
-from headwise.analysis.kinematics import STEP, main_sequence
-from headwise.analysis.spans import clock_resets, spans_of
+from headwise.analysis.kinematics import SEGMENT, SPEED, STEP, TIME, main_sequence
+from headwise.analysis.spans import spans_of
 from headwise.reading.timing import Signal, Timing
 from headwise.recording import Floats, Recording
 from headwise.report.style import Events, groups, title
@@ -50,7 +50,7 @@ def movements(events: Events, steps: Floats) -> str:
 
 
 def agreement(events: Events, steps: Floats) -> str:
-    times, spans = np.sort(steps[:, 0]), [spans_of(frame) for frame in events.values()]
+    times, spans = np.sort(steps[:, TIME]), [spans_of(frame) for frame in events.values()]
     rows = (
         [title(name), *("" if a is b else _number(kappa_of(sample_counts(times, a, b)), ".2f") for b in spans)]
         for name, a in zip(events, spans, strict=True)
@@ -59,29 +59,22 @@ def agreement(events: Events, steps: Floats) -> str:
 
 
 def quality(recording: Recording, steps: Floats) -> str:
-    def share(flags: object) -> str:
-        return _number(float(np.mean(np.asarray(flags))) if np.size(np.asarray(flags)) else None, ".1%")
-
-    def lost(vectors: Floats) -> object:
-        return ~(np.isfinite(vectors).all(axis=1) & vectors.any(axis=1))
-
-    intervals = np.diff(recording.time[np.isfinite(recording.time)])
-    intervals = intervals[intervals > 0]
-    seconds = Timing.of(recording.time).seconds
+    if not len(steps):
+        return html_table([], [["Rows", f"{len(recording):,}"], ["Head lost", "100.0%" if len(recording) else "n/a"]])
+    timing, head = Timing.of(recording.time), Signal.of(recording.head, recording.time)
+    eye = None if recording.gaze is None else Signal.of(recording.gaze, recording.time)
+    longest = np.diff(recording.time[np.isfinite(recording.time)]).max(initial=0)
     rows = [
         ["Rows", f"{len(recording):,}"],
-        ["Rows a second", _number((len(recording) - 1) / seconds if seconds else None, ".1f")],
-        ["New head poses a second", _number(Signal.of(recording.head, recording.time).rate, ".1f")],
-        ["Longest interval", _number(1000 * intervals.max() if len(intervals) else None, ",.0f", " ms")],
-        ["Repeated head poses", share((recording.head[1:] == recording.head[:-1]).all(axis=1))],
-        ["Head lost", share(lost(recording.head))],
-        ["Eye lost", "not recorded" if recording.gaze is None else share(lost(recording.gaze))],
-        ["Gaps and jumps, which end a movement", f"{steps[-1, -1] if len(steps) else 0:,.0f}"],
-        [
-            "Speed at rest (10th percentile)",
-            _number(np.percentile(steps[:, 8], 10) if len(steps) else None, ".1f", "°/s"),
-        ],
+        ["Rows a second", f"{(len(recording) - 1) / timing.seconds:.1f}" if timing.seconds else "n/a"],
+        ["New head poses a second", f"{head.rate:.1f}"],
+        ["Longest interval", f"{1000 * longest:,.0f} ms"],
+        ["Repeated head poses", f"{head.repeated:.1%}"],
+        ["Head lost", f"{head.lost:.1%}"],
+        ["Eye lost", f"{eye.lost:.1%}" if eye else "not recorded"],
+        ["Gaps and jumps, which end a movement", f"{steps[-1, SEGMENT]:,.0f}"],
+        ["Speed at rest (10th percentile)", f"{np.percentile(steps[:, SPEED], 10):.1f}°/s"],
     ]
-    if resets := clock_resets(recording):
-        rows.append(["Clock resets: the timeline omits signals at times that it has passed", str(resets)])
+    if timing.resets:
+        rows.append(["Clock resets: the timeline omits signals at times that it has passed", str(timing.resets)])
     return html_table([], rows)

@@ -1,15 +1,6 @@
-"use strict";
-
-// Plotly's own default offers to upload the chart.
-const PLOT_CONFIG = { responsive: true, displaylogo: false, showSendToCloud: false, showTips: false };
 const NARROWEST_VIEW = 0.2;
-
-function unpack({ dtype, bdata }) {
-  const text = atob(bdata);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return dtype === "f8" ? new Float64Array(bytes.buffer) : new Float32Array(bytes.buffer);
-}
+const COLUMNS = 1200; // about a pixel each
+const MERGED_HOVER = "Movements from %{customdata[0]:.0f} s; click to zoom in<extra>%{fullData.name}</extra>";
 
 function firstAtOrAfter(times, time) {
   let [low, high] = [0, times.length];
@@ -40,14 +31,37 @@ function envelope(times, values, from, to, columns) {
   return { x: Float64Array.from(rows, (row) => times[row]), y: Float32Array.from(rows, (row) => values[row]) };
 }
 
+// A lane's events in view, as one broken line. Too many to tell apart become a stroke a column, of their total length.
+function strokes({ onset, duration, amplitude, peak_velocity, height }, from, to, columns) {
+  const rows = [];
+  for (let row = 0; row < onset.length && onset[row] <= to; row++) if (onset[row] + duration[row] >= from) rows.push(row);
+  const merged = rows.length > 2 * columns;
+  const reach = merged ? (to - from) / columns : 0;
+  const trace = { x: [], y: [], customdata: [], hovertemplate: merged ? MERGED_HOVER : data.eventHover };
+  for (let next = 0; next < rows.length; ) {
+    const row = rows[next++];
+    let length = duration[row];
+    while (next < rows.length && onset[rows[next]] < onset[row] + reach) length += duration[rows[next++]];
+    for (const share of [0, 0.5, 1, NaN]) {
+      trace.x.push(onset[row] + share * length);
+      trace.y.push(height[row]);
+      trace.customdata.push([onset[row], length, amplitude[row], peak_velocity[row]]);
+    }
+  }
+  return trace;
+}
+
 // A figure from timeline.py that holds only what is in view, above a strip that shows the whole recording.
 class Timeline {
-  constructor(plot, strip, data, config, onView = () => {}) {
-    Object.assign(this, { plot, strip, onView, figure: data.timeline, config: { ...PLOT_CONFIG, ...config } });
-    this.time = unpack(data.time);
-    this.series = Object.fromEntries(Object.entries(data.series).map(([name, values]) => [name, unpack(values)]));
-    this.end = Math.max(this.time.at(-1) ?? 0, NARROWEST_VIEW);
-    plot.style.height = `${this.figure.layout.height}px`; // or a responsive plot collapses when it is redrawn
+  constructor(config, onView = () => {}) {
+    Object.assign(this, { plot: byId("timeline"), strip: byId("overview"), figure: data.timeline, config, onView });
+    this.end = Math.max(data.end, NARROWEST_VIEW);
+    this.marker = this.addToStrip("view");
+    this.loaded = this.load();
+  }
+
+  async load() {
+    [this.series, ...this.lanes] = await Promise.all([data.series, ...data.lanes].map(unpackAll));
     this.drawStrip();
   }
 
@@ -62,7 +76,7 @@ class Timeline {
     this.place(this.marker, this.from, this.to);
     this.onView();
     // Many changes within one frame, as from a wheel, are drawn once.
-    this.drawing ??= new Promise(requestAnimationFrame).then(() => this.draw());
+    this.drawing ??= this.loaded.then(() => new Promise(requestAnimationFrame)).then(() => this.draw());
     return this.drawing;
   }
 
@@ -76,12 +90,13 @@ class Timeline {
 
   draw() {
     this.drawing = null;
-    const { data, layout } = this.figure;
-    for (const trace of data.filter((it) => it.meta)) {
-      Object.assign(trace, envelope(this.time, this.series[trace.meta], this.from, this.to, 1200));
-    }
-    Object.assign(layout.xaxis, { range: [this.from, this.to], autorange: false });
-    return Plotly.react(this.plot, data, layout, this.config);
+    const { series, from, to } = this;
+    this.figure.data.forEach((trace, number) => {
+      const lane = this.lanes[number];
+      Object.assign(trace, lane ? strokes(lane, from, to, COLUMNS) : envelope(series.time, series[trace.meta], from, to, COLUMNS));
+    });
+    Object.assign(this.figure.layout.xaxis, { range: [from, to], autorange: false });
+    return drawFigure(this.plot.id, this.figure, this.config);
   }
 
   // Handles the arrow, plus and minus keys, and returns whether the key was one of those.
@@ -96,12 +111,12 @@ class Timeline {
     element.style.width = `${(100 * (to - from)) / this.end}%`;
   }
 
+  addToStrip(className) {
+    return this.strip.appendChild(Object.assign(document.createElement("div"), { className }));
+  }
+
   drawStrip() {
-    const [plot, marker] = ["plot", "view"].map((className) =>
-      this.strip.appendChild(Object.assign(document.createElement("div"), { className })),
-    );
-    this.marker = marker;
-    const speed = envelope(this.time, this.series.speed, 0, this.end, 600);
+    const speed = envelope(this.series.time, this.series.speed, 0, this.end, COLUMNS / 2);
     const layout = {
       margin: { l: 0, r: 0, t: 2, b: 0 },
       xaxis: { visible: false, range: [0, this.end] },
@@ -110,7 +125,7 @@ class Timeline {
       plot_bgcolor: "rgba(0,0,0,0)",
     };
     const trace = { ...speed, mode: "lines", line: { color: "#8793a1", width: 1 } };
-    Plotly.newPlot(plot, [trace], layout, { ...PLOT_CONFIG, staticPlot: true });
+    Plotly.newPlot(this.addToStrip("plot"), [trace], layout, { ...PLOT_CONFIG, staticPlot: true });
     this.strip.onpointerdown = this.strip.onpointermove = (event) => {
       if (!event.buttons) return;
       this.strip.setPointerCapture(event.pointerId);

@@ -1,6 +1,7 @@
 """The timeline: a lane of events for each method, over panels of signals.
 
-A trace whose `meta` names a series is left empty here. Pages fill it with what is in view (timeline.js).
+The traces are left empty here: first one for each of `lanes`, then those whose `meta` names a series. Pages fill them
+with what is in view (timeline.js).
 """
 
 from collections.abc import Collection, Sequence
@@ -12,6 +13,8 @@ import polars as pl
 from headwise.analysis.spans import spans_of
 from headwise.recording import Floats
 from headwise.report import style
+from headwise.report.packing import pack
+from headwise.report.signals import Signals
 from headwise.report.style import Events, Figure
 
 LANE_HEIGHT, PANEL_GAP = 24, 16
@@ -43,6 +46,15 @@ LINES = {
     "p": ("P(gesture)", {"color": style.CLASS_COLOURS["head_gesture"], "width": 1.3}),
 }
 FILLS = {"speed": "rgba(31,41,51,0.07)", "p_gesture": "rgba(224,69,123,0.12)"}
+EVENT_HOVER = (
+    "From %{customdata[0]:.3f} s, for %{customdata[1]:.3f} s<br>%{customdata[2]:.1f}°, up to %{customdata[3]:.0f}°/s"
+    "<extra>%{fullData.name}</extra>"
+)
+# What a page rounds each column to: finer than trackers measure, and at least as fine as the page prints it.
+RESOLUTIONS = dict.fromkeys(("time", "onset", "duration"), 1e-6)
+RESOLUTIONS |= dict.fromkeys(("head_azimuth", "head_elevation", "angle", "p_gesture"), 0.001)
+USUAL_RESOLUTION = 0.01
+SCRIPTS = ("report/packing.js", "report/timeline.js")
 
 
 def outline(available: Collection[str], events: Events, panels: Sequence[Panel] = PANELS) -> Figure:
@@ -56,7 +68,7 @@ def outline(available: Collection[str], events: Events, panels: Sequence[Panel] 
     layout = style.layout(height + MARGIN["t"] + MARGIN["b"], margin=MARGIN, hovermode="closest")
     layout["xaxis"] = style.axis("Time (s)", anchor="free", position=0, zeroline=False, exponentformat="none")
     layout["xaxis"] |= {"showspikes": True, "spikemode": "across", "spikethickness": 1, "spikecolor": style.FAINT}
-    traces, top = _lanes(events), height
+    traces, top = _lane_traces(events), height
     for number, panel in enumerate(shown, 1):
         suffix = number if number > 1 else ""
         domain = [(top - panel.height) / height, top / height]
@@ -74,31 +86,35 @@ def _line(series: str) -> dict[str, Any]:
     return trace | ({"fill": "tozeroy", "fillcolor": FILLS[series]} if series in FILLS else {})
 
 
-def _lanes(events: Events) -> list[dict[str, Any]]:
+def _lane_traces(events: Events) -> list[dict[str, Any]]:
     """Each group of events is one thick, broken line: thousands of bars would be slow to draw."""
     traces, listed = [], {""}
-    for method, kind, colour, frame in style.groups(events):
-        spans = spans_of(frame)
-        x = np.column_stack([spans[:, 0], spans.mean(axis=1), spans[:, 1], np.full(len(spans), np.nan)]).ravel()
-        sizes = [frame.get_column(name, default=pl.Series([None] * len(frame))) for name in _SIZES]
-        details = np.column_stack([spans[:, 0], spans[:, 1] - spans[:, 0], *(it.cast(pl.Float64) for it in sizes)])
+    for method, kind, colour, _ in style.groups(events):
         traces.append(
             {
                 "type": "scatter",
                 "mode": "lines",
-                "x": x,
-                "y": (list(events).index(method) + _stagger(spans)).astype(np.float32).repeat(4),
-                "customdata": details.astype(np.float32).repeat(4, axis=0),
                 "line": {"color": colour, "width": LANE_HEIGHT - 10},
                 "opacity": 0.9,
                 "name": style.title(kind or method),
                 "legendgroup": style.title(kind or method),
                 "showlegend": kind not in listed,
-                "hovertemplate": _EVENT_HOVER,
+                "hovertemplate": EVENT_HOVER,
             }
         )
         listed.add(kind)
     return traces
+
+
+def lanes(events: Events) -> list[dict[str, Floats]]:
+    """For each group of events, in order of onset: what EVENT_HOVER shows, and the `height` at which to draw them."""
+    found = []
+    for method, _, _, frame in style.groups(events):
+        frame = frame.select(pl.col("onset", "duration", "amplitude", "peak_velocity").cast(pl.Float64))
+        frame = frame.drop_nans("onset").drop_nulls("onset").sort("onset")
+        height = list(events).index(method) + _stagger(spans_of(frame))
+        found.append({column.name: column.to_numpy() for column in frame} | {"height": height})
+    return found
 
 
 def _stagger(spans: Floats) -> Floats:
@@ -107,8 +123,17 @@ def _stagger(spans: Floats) -> Floats:
     return np.where(touches | np.roll(touches, -1), np.where(np.arange(len(spans)) % 2, 0.1, -0.1), 0)
 
 
-_SIZES = ("amplitude", "peak_velocity")
-_EVENT_HOVER = (
-    "From %{customdata[0]:.3f} s, for %{customdata[1]:.3f} s<br>%{customdata[2]:.1f}°, up to %{customdata[3]:.0f}°/s"
-    "<extra>%{fullData.name}</extra>"
-)
+def for_page(figure: Figure, signals: Signals, events: Events) -> dict[str, Any]:
+    """What timeline.js needs to fill an `outline`."""
+
+    def packed(columns: dict[str, Floats]) -> dict[str, Any]:
+        return {name: pack(values, RESOLUTIONS.get(name, USUAL_RESOLUTION)) for name, values in columns.items()}
+
+    drawn = {trace["meta"]: signals.series[trace["meta"]] for trace in figure["data"] if "meta" in trace}
+    return {
+        "timeline": figure,
+        "end": signals.end,
+        "series": packed({"time": signals.time} | drawn),
+        "lanes": [packed(lane) for lane in lanes(events)],
+        "eventHover": EVENT_HOVER,
+    }

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterable
-from string import Template
 
 import polars as pl
 
@@ -16,6 +15,8 @@ from headwise.training import charts, stretch, wording
 from headwise.training.evaluation import Evaluation
 from headwise.training.rivals import RIVALS
 from headwise.training.trained import Trained
+
+FILES = ("training/report.html", "training/report.css", "report/figures.js")
 
 
 def write_report(
@@ -40,31 +41,27 @@ def write_report(
         figures["sweep"] = charts.sweep(swept)
     notes = [*wording.cautions(trained), *(evaluation.notes if evaluation else [])]
     compared = [name for name in RIVALS if evaluation and name in evaluation.samples["method"]]
-    page = Template(web.asset("headwise.training", "report.html")).substitute(
-        outline=wording.outline(trained),
-        version=headwise.__version__,
-        notes="".join(f"<p>{html.escape(note)}</p>" for note in notes),
-        if_notes=_shown_if(bool(notes)),
-        if_evaluated=_shown_if(evaluation is not None),
-        if_swept=_shown_if(swept is not None),
-        if_adapted=_shown_if(recipe.base is not None),
-        scored="at which the head moves" if recipe.moving_only else "of a phase, whether the head moves or not",
-        thinning="".join(f" {wording.NAMES[it]} learns from at most {RIVALS[it].rows:,} samples." for it in compared),
-        samples=html_table(wording.mean_table(evaluation.samples)) if evaluation else "",
-        live=html_table(wording.mean_table(evaluation.live)) if evaluation else "",
-        sweep="" if swept is None else html_table(wording.sweep_table(swept)),
-        explained=html.escape(web.name_of(chosen.take.recording)),
-        recipe=tables.html_table([], _recipe(trained)),
-        people=html_table(_people(trained)),
-        style=web.asset("headwise.report", "page.css"),
-        plotly=web.plotly_script(),
-        data=web.to_json(figures),
-    )
-    outputs.write_text(path, page)
-
-
-def _shown_if(condition: bool) -> str:
-    return "" if condition else "hidden"
+    scored = "at which the head moves" if recipe.moving_only else "of a phase, whether the head moves or not"
+    fields = {
+        "outline": wording.outline(trained),
+        "version": headwise.__version__,
+        "notes": "".join(f"<p>{html.escape(note)}</p>" for note in notes),
+        "if_notes": web.hidden_unless(notes),
+        "if_evaluated": web.hidden_unless(evaluation),
+        "if_swept": web.hidden_unless(swept is not None),
+        "if_adapted": web.hidden_unless(recipe.base),
+        "scored": scored,
+        "thinning": "".join(
+            f" {wording.NAMES[it]} learns from at most {RIVALS[it].rows:,} samples." for it in compared
+        ),
+        "samples": html_table(wording.mean_table(evaluation.samples)) if evaluation else "",
+        "live": html_table(wording.mean_table(evaluation.live)) if evaluation else "",
+        "sweep": "" if swept is None else html_table(wording.sweep_table(swept)),
+        "explained": html.escape(web.name_of(chosen.take.recording)),
+        "recipe": tables.html_table([], _recipe(trained)),
+        "people": html_table(_people(trained)),
+    }
+    outputs.write_text(path, web.page("Training report", FILES, fields, web.to_json(figures)))
 
 
 def html_table(frame: pl.DataFrame) -> str:

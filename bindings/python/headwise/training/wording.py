@@ -3,6 +3,7 @@
 import polars as pl
 
 from headwise.features import need_position
+from headwise.report.style import counted
 from headwise.training.dataset import UNNAMED
 from headwise.training.evaluation import means
 from headwise.training.trained import Trained
@@ -57,10 +58,6 @@ def sweep_table(swept: pl.DataFrame, plus_minus: str = "±") -> pl.DataFrame:
     swept = swept.sort("f1", descending=True, nulls_last=True, maintain_order=True)
     settings = {SETTINGS[name]: [f"{value:g}" for value in swept[name]] for name in varied(swept)}
     return pl.DataFrame(settings | _figures(swept, plus_minus))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def outline(trained: Trained) -> str:
