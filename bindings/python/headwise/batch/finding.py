@@ -23,17 +23,20 @@ def find(paths: Iterable[StrPath]) -> list[Path]:
     return list(found.values())
 
 
+def is_output(path: Path) -> bool:
+    """Whether a file is one of our tables. One that cannot be opened is not, so that it is reported with the rest."""
+    try:
+        with path.open("rb") as stream:
+            return bool(OUTPUT_HEADER.match(stream.read(30)))
+    except OSError:
+        return False
+
+
 def _recordings_in(folder: Path) -> list[Path]:
     def wanted(file: Path) -> bool:
         if any(part.startswith(".") for part in file.relative_to(folder).parts):
             return False
-        if not (file.name.lower().endswith(ENDINGS) and file.is_file()):
-            return False
-        try:
-            with file.open("rb") as stream:
-                return not OUTPUT_HEADER.match(stream.read(30))
-        except OSError:
-            return True  # so that it is reported with the rest
+        return file.name.lower().endswith(ENDINGS) and file.is_file() and not is_output(file)
 
     files = sorted(filter(wanted, folder.rglob("*")))
     if any(file.name.endswith("_motion.tsv") for file in files) and any("_channels." in file.name for file in files):

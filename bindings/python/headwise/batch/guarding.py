@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from headwise import outputs
+from headwise.batch.finding import is_output
 from headwise.batch.planning import Job
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
@@ -21,8 +22,8 @@ def check_jobs(
     used = [*inputs, *(path for job in jobs for path in (job.source, job.eye, job.layout))]
     outputs.check_targets([*written, *sidecars], used)
     layouts = [Layout.load(layout) for layout in {job.layout for job in jobs} if layout]
-    for path in filter(None, written):
-        if is_recording(Path(path), layouts):
+    for path in map(Path, filter(None, written)):
+        if path.is_file() and not is_output(path) and is_recording(path, layouts):
             raise HeadwiseError(f"{path} is a recording. Choose another name for the output")
     for job in jobs:
         outputs.check_endings(tables=[job.events, job.samples], pages=[job.report])

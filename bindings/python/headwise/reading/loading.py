@@ -178,13 +178,11 @@ def _series(name: str, values: Any) -> pl.Series:
 
 
 def is_recording(path: Path, layouts: Collection[Layout] = ()) -> bool:
-    """Whether a file is there and has the header of a built-in layout, or of one of `layouts`."""
+    """Whether a file has the header of a built-in layout, or of one of `layouts`."""
 
     def known(names: list[str]) -> bool:
         return any(layout.fits(names) for layout in (*layouts, *built_in().values()))
 
-    if not path.is_file():
-        return False
     try:
         with _polars_errors(path):
             by_name = path.name.lower().endswith(XDF_ENDINGS) or bids.channels_file(path)
