@@ -101,6 +101,7 @@ def measure() -> None:
     heading("Time a sample, flat out", *MIDDLES)
     for length, seconds in {"10 s": 10, "1 h": 3600}.items():
         row(length, *(duration(flat_out(middle, seconds)) for middle in MIDDLES.values()))
+    row("10 h", "", duration(flat_out(MIDDLES["`headwise stream`"], 36000)))  # the relay would take two minutes more
 
 
 if __name__ == "__main__":
@@ -109,6 +110,6 @@ if __name__ == "__main__":
         loopback.assert_isolated()
         {"relay": relay, "measure": measure}[sys.argv[1]]()
     else:
-        done = loopback.isolated(__file__, "measure", timeout=600)
+        done = loopback.isolated(__file__, "measure", timeout=900)
         print(done.stdout, end="")
         sys.exit(done.stderr if done.returncode else 0)

@@ -13,7 +13,7 @@ import pylsl
 from live.loopback import assert_isolated
 from reading.logs import own_columns, person, save, unity_euler, world_gaze
 
-from headwise import HeadwiseError, classify, outputs
+from headwise import HeadwiseError, classify, live, outputs
 from headwise._classifier import STATES
 from headwise.live import Streamer
 from headwise.reading import read
@@ -91,6 +91,25 @@ def replayed_simulation(folder):
     replayed(folder, save(folder / "made.csv", own_columns(made)))
 
 
+def several_eye_samples_a_pose(folder, path):
+    """A live state has seen all of a pose's eye samples, so it is that of the pose's last row."""
+    recording = read(path)
+    last_rows = np.flatnonzero(np.diff(recording.time, append=np.inf))
+    assert len(last_rows) < len(recording) / 2
+    same = np.array(streamed(path, eye_wait=1)) == classify(recording).samples["state"].to_numpy()[last_rows]
+    # An eye sample that was taken before a pose but logged after it may overtake that pose in a fast replay.
+    overtaking = np.append(recording.gaze_time[1:], np.inf)[last_rows] <= recording.time[last_rows] + 1e-6
+    assert overtaking.mean() < 0.5
+    assert (same | overtaking).all()
+
+
+def streamed(path, **options):
+    replay = headwise("replay", path, "--speed", 15)
+    with Streamer(**options) as streamer:
+        threading.Thread(target=lambda: (replay.wait(PATIENCE), streamer.stop())).start()
+        return [sample.state for sample in streamer]
+
+
 def returning(folder):
     """A source that is killed and started again is picked up again, and nothing recorded is lost."""
     path = save(folder / "made.csv", own_columns(person(2)))
@@ -158,11 +177,27 @@ def mirrored(folder):
     """A live run is not stopped for a wrong sign, but its user is told."""
     made = person(14)
     made.gaze[:, 0] *= -1
-    replay, said = headwise("replay", save(folder / "made.csv", own_columns(made)), "--speed", 15), []
-    with Streamer(notify=said.append) as streamer:
-        threading.Thread(target=lambda: (replay.wait(PATIENCE), streamer.stop())).start()
-        streamer.run()
+    streamed(save(folder / "made.csv", own_columns(made)), notify=(said := []).append)
     assert any('gaze.axes = "left up forward"' in message for message in said), said
+
+
+def eye_on_its_own_clock(folder):
+    made = person(14)
+    made.gaze_time = made.time + 5000
+    threading.Thread(target=live.replay, args=[made], kwargs={"speed": 15}, daemon=True).start()
+    told = threading.Event()
+    with Streamer(notify=lambda message: "different clocks" in message and told.set()) as streamer:
+        threading.Thread(target=lambda: (told.wait(PATIENCE), streamer.stop())).start()
+        streamer.run()
+    assert told.is_set()
+
+
+def from_the_manual(folder):
+    """The example ends at the first nod."""
+    page = (Path(__file__).parents[2] / "docs" / "streaming.md").read_text(encoding="utf-8")
+    headwise("replay", save(folder / "made.csv", own_columns(person())), "--speed", 4)
+    exec(page.split("```python\n")[1].split("```")[0], names := {})
+    assert names["streamer"].events[-1]["shape"] == "nod"
 
 
 def other_clock(folder):

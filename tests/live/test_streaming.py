@@ -20,7 +20,17 @@ def play(*arguments):
 
 
 @pytest.mark.parametrize(
-    "scene", ["replayed_simulation", "returning", "from_python", "refusals", "mirrored", "other_clock"]
+    "scene",
+    [
+        "replayed_simulation",
+        "returning",
+        "from_python",
+        "refusals",
+        "mirrored",
+        "other_clock",
+        "eye_on_its_own_clock",
+        "from_the_manual",
+    ],
 )
 def test_scene(tmp_path, scene):
     play(scene, tmp_path)
@@ -28,3 +38,7 @@ def test_scene(tmp_path, scene):
 
 def test_a_real_recording(tmp_path, data):
     play("replayed", tmp_path, data / "scored" / "slow_sweeps" / "p2.csv.gz")
+
+
+def test_a_real_log_with_several_eye_samples_a_pose(tmp_path, data):
+    play("several_eye_samples_a_pose", tmp_path, data / "logs" / "varjo_decimal_comma.csv")

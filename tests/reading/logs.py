@@ -36,16 +36,10 @@ def person(seconds=12.0, rate=90.0, facing=50.0, time=None, lag=0.0):
         return facing + 18 * np.sin(2.4 * number)
 
     seen = time - lag
-    world = unity_rotation(8 + 4 * np.cos(seen // 2), target(seen // 2), 0).apply(FORWARD)
+    noise = np.random.default_rng(0).normal(0, 0.05, (2, len(time)))  # without it, gaze counts as frozen
+    world = unity_rotation(8 + 4 * np.cos(seen // 2) + noise[0], target(seen // 2) + noise[1], 0).apply(FORWARD)
     position = np.column_stack([0.3 + 0.05 * np.sin(time), 1.6 + 0.01 * np.cos(time), -0.4 + 0.002 * time])
     return Recording(time, head_at(time).as_quat(), head_at(seen).inv().apply(world), position=position)
-
-
-def tracked(recording):
-    """With a tracker's noise, without which the classifier takes gaze to be frozen."""
-    noisy = recording[:]
-    noisy.gaze = recording.gaze + np.random.default_rng(0).normal(0, 1e-3, recording.gaze.shape)
-    return noisy
 
 
 def world_gaze(recording):

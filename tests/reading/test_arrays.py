@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from reading.logs import own_columns, tracked, world_gaze
+from reading.logs import own_columns, world_gaze
 
 from headwise import Classifier, HeadwiseError, Model, Recording, classify, detect, read
 from headwise.reading import ReadingWarning
@@ -61,11 +61,11 @@ def test_wrong_signs_and_frames_are_refused_once(truth):
         assert len(classify(made, check=False).events)
         with pytest.warns(ReadingWarning):
             warned_of = read(own_columns(made))
-        assert not any("seem" in it for it in classify(warned_of[1:]).warnings)
+        with warnings.catch_warnings(action="ignore"):  # of a gaze so wrong that it goes unused
+            assert not any("seem" in it for it in classify(warned_of[1:]).warnings)
 
 
 def test_the_eyes_clock_is_checked(truth):
-    truth = tracked(truth)
     assert not classify(Recording(truth.time, truth.head, truth.gaze, gaze_time=truth.time)).warnings
     for gaze_time in (truth.time * 1000, truth.time + 500):
         with pytest.raises(HeadwiseError, match="over a second from the head's"):

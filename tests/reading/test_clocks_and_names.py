@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import polars as pl
 import pytest
-from reading.logs import own_columns, save, tracked, unity_rotation
+from reading.logs import own_columns, save, unity_rotation
 
 from headwise import read
 
@@ -20,7 +20,7 @@ def test_an_eye_on_another_clock_is_refused_and_inspect_finds_it(tmp_path, truth
 
 def test_gaze_that_goes_unused_is_warned_of(tmp_path, truth, command):
     for late in (0, 1):
-        path = save(tmp_path / "log.csv", own_columns(tracked(truth)) | {"gaze_time": truth.time - 0.9 * late})
+        path = save(tmp_path / "log.csv", own_columns(truth) | {"gaze_time": truth.time - 0.9 * late})
         assert command("classify", path)[2].count("nearly all movement is unknown") == late
 
 

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reading.logs import own_columns, person, save, sranipal_columns, tracked
+from reading.logs import own_columns, person, save, sranipal_columns
 
 from headwise import Recording, batch, classify, outputs
 from headwise.reading import read
@@ -55,7 +55,7 @@ def test_events_carry_their_trial_as_text(tmp_path, truth, command):
 @pytest.mark.parametrize("name", ["classify", "detect"])
 def test_events_keep_their_trial_when_each_trial_restarts_the_clock(tmp_path, command, name):
     facing = {"a": 0, "b": 3, "c": -70}
-    trials = [pl.DataFrame(own_columns(tracked(person(4, facing=it))) | {"trial": key}) for key, it in facing.items()]
+    trials = [pl.DataFrame(own_columns(person(4, facing=it)) | {"trial": key}) for key, it in facing.items()]
     command(name, save(tmp_path / "a.csv", pl.concat(trials)), "-o", tmp_path / "a.tsv")
     found = outputs.read_events(tmp_path / "a.tsv")["trial"].to_list()
     assert found == [key for key in facing for _ in range(len(found) // 3)] != []
@@ -96,8 +96,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [(it.name, it.read_text()) for it in tmp_path.iterdir()] == [("a.txt", "old")]
 
 
-def test_a_folder_with_a_bad_file_and_clashing_names(tmp_path, truth, command):
-    own = save(tmp_path / "session.csv", own_columns(tracked(truth)))
+def test_a_folder_with_a_bad_file_and_clashing_names(tmp_path, own, command):
     for name in ("p1/take.csv", "p2/take.csv", "p2/take.txt"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(own, tmp_path / name)

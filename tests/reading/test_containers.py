@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from headwise import HeadwiseError, batch
 from headwise.reading import ReadingWarning, read
-from headwise.reading.layout import Layout
+from headwise.reading.layout_reading import parse_layout
 from headwise.reading.loading import load
 
 
@@ -51,7 +51,7 @@ def test_a_layout_names_unlabelled_channels_by_number(tmp_path, truth):
     path = save_xdf(tmp_path / "a.xdf", xdf_stream("Vive", "data", 7, truth.time, values))
     with pytest.raises(HeadwiseError, match="no stream has the head's orientation among 'Vive'"):
         read(path)
-    layout = Layout.parse('[head]\nquaternion = "{1,2,3,4}"\n[gaze]\nvector = "{5,6,7}"\nframe = "head"')
+    layout = parse_layout('[head]\nquaternion = "{1,2,3,4}"\n[gaze]\nvector = "{5,6,7}"\nframe = "head"')
     assert_same(read(path, layout), truth, position=False)
 
 
@@ -59,7 +59,7 @@ def test_two_heads_are_not_chosen_between(tmp_path, truth):
     path = save_xdf(tmp_path / "a.xdf", head_stream(person(facing=0), "One"), head_stream(truth, "Two"))
     with pytest.raises(HeadwiseError, match="several streams could be the head"):
         read(path)
-    found = read(path, Layout.parse('[head]\nstream = "Two"\nquaternion = "Rot{X,Y,Z,W}"'))
+    found = read(path, parse_layout('[head]\nstream = "Two"\nquaternion = "Rot{X,Y,Z,W}"'))
     assert_same(found, truth, gaze=False, position=False)
 
 

@@ -19,7 +19,7 @@ from scipy.spatial.transform import Rotation
 from headwise import Recording
 from headwise.reading import ReadingWarning, agreement, read
 from headwise.reading.inspection import inspect
-from headwise.reading.layout import built_in
+from headwise.reading.layout_reading import built_in
 
 MISTAKES = {
     'gaze.axes = "left up forward"': lambda it: named("gaze_{}", it.gaze * [-1, 1, 1]),

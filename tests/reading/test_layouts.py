@@ -25,7 +25,7 @@ from scipy.spatial.transform import Rotation
 from headwise import HeadwiseError
 from headwise._binocular import Combiner
 from headwise.reading import ReadingWarning, read, rotations
-from headwise.reading.layout import Layout, built_in
+from headwise.reading.layout_reading import built_in, parse_layout
 from headwise.reading.layout_writing import to_toml
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -37,8 +37,8 @@ def base(truth):
 
 
 def by(tmp_path, columns, toml, **options):
-    layout = Layout.parse(toml)
-    assert Layout.parse(to_toml(layout)) == layout
+    layout = parse_layout(toml)
+    assert parse_layout(to_toml(layout)) == layout
     return read(save(tmp_path / "log.csv", columns, **options), layout)
 
 
@@ -284,7 +284,7 @@ def test_head_and_eye_in_separate_files(tmp_path, truth, rate):
     eye = person(time=np.arange(0.003, 11.9, 1 / rate))
     head_path = save(tmp_path / "head.csv", base(truth))
     eye_path = save(tmp_path / "eye.csv", {"time": eye.time} | named("g{}", world_gaze(eye)))
-    found = read(head_path, Layout.parse(HEAD + '[gaze]\nvector = "g{x,y,z}"\nframe = "world"'), eye=eye_path)
+    found = read(head_path, parse_layout(HEAD + '[gaze]\nvector = "g{x,y,z}"\nframe = "world"'), eye=eye_path)
     np.testing.assert_array_equal(np.unique(found.time), truth.time)
     times, first = np.unique(found.gaze_time[1:], return_index=True)
     np.testing.assert_array_equal(times, eye.time)
@@ -314,7 +314,7 @@ def test_separate_files_on_different_clocks_are_refused(tmp_path, truth):
 )
 def test_bad_layouts(toml, message):
     with pytest.raises(HeadwiseError, match=message):
-        Layout.parse(toml)
+        parse_layout(toml)
 
 
 def test_all_that_a_users_layout_names_must_be_there(tmp_path, truth):
@@ -324,4 +324,4 @@ def test_all_that_a_users_layout_names_must_be_there(tmp_path, truth):
 
 @pytest.mark.parametrize("name", built_in())
 def test_built_in_layouts_can_be_written_out(name):
-    assert Layout.parse(to_toml(built_in()[name]), name) == replace(built_in()[name], unless=())
+    assert parse_layout(to_toml(built_in()[name]), name) == replace(built_in()[name], unless=())

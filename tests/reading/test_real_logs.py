@@ -9,7 +9,8 @@ from headwise import HeadwiseError
 from headwise.reading import quality, read
 from headwise.reading.drafting import draft
 from headwise.reading.inspection import inspect
-from headwise.reading.loading import load, open_table
+from headwise.reading.loading import load
+from headwise.reading.opening import open_table
 from headwise.reading.source import Source
 
 VIVE = "vive/TESTNA01_360VR_Fist3.csv"

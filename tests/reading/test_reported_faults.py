@@ -13,14 +13,13 @@ from reading.logs import (
     person,
     save,
     save_xdf,
-    tracked,
     unity_euler,
     unity_rotation,
 )
 
 from headwise import HeadwiseError, Recording, classify
 from headwise.reading import ReadingWarning, read
-from headwise.reading.layout import Layout
+from headwise.reading.layout_reading import parse_layout
 
 pytestmark = pytest.mark.filterwarnings("ignore::headwise.reading.ReadingWarning")
 
@@ -95,7 +94,7 @@ def test_an_empty_gaze_stream_leaves_the_head(tmp_path, count):
 
 def test_decimal_commas_between_commas_are_refused_by_line(tmp_path):
     (tmp_path / "a.csv").write_text("t,yaw\n0,011,12,5\n")
-    layout = Layout.parse('[time]\ncolumn = "t"\nunit = "s"\n[head]\neuler = "yaw"')
+    layout = parse_layout('[time]\ncolumn = "t"\nunit = "s"\n[head]\neuler = "yaw"')
     for given in (layout, None):
         with pytest.raises(HeadwiseError, match=r"a\.csv, line 2: .*Decimal commas"):
             read(tmp_path / "a.csv", given)
@@ -115,7 +114,7 @@ def test_a_nod_is_the_same_facing_any_way_and_written_any_way(facing):
     euler = {"time": time} | named("e{}", unity_euler(made.head)) | named("g{}", made.gaze)
     euler |= named("p{}", made.position)
     toml = '[head]\neuler = "e{x,y,z}"\nposition = "p{x,y,z}"\n[gaze]\nvector = "g{x,y,z}"\nframe = "head"'
-    assert_like(events(euler, Layout.parse(toml)), expected)
+    assert_like(events(euler, parse_layout(toml)), expected)
     made.head[::2] *= -1
     assert_like(events(own_columns(made)), expected)
 
@@ -159,13 +158,12 @@ def test_uneven_steps_stamped_as_dates(tmp_path):
     time = np.cumsum(np.random.default_rng(3).integers(18, 41, 140)) / 1000
     made = turn(time, 2)
     dates = [f"{datetime(2024, 5, 6) + timedelta(seconds=it):%Y-%m-%d %H:%M:%S.%f}" for it in time]
-    layout = Layout.parse('[time]\ncolumn = "time"\nunit = "date"\n[head]\nquaternion = "head_q{x,y,z,w}"')
+    layout = parse_layout('[time]\ncolumn = "time"\nunit = "date"\n[head]\nquaternion = "head_q{x,y,z,w}"')
     found = events(save(tmp_path / "a.csv", own_columns(made) | {"time": dates}), layout)
     assert (found["onset"] + time[0]).to_list() == [pytest.approx(2, abs=0.05)]
 
 
-def test_identical_poses_warn_and_the_batch_carries_on(tmp_path, truth, command):
-    own = save(tmp_path / "session.csv", own_columns(tracked(truth)))
+def test_identical_poses_warn_and_the_batch_carries_on(tmp_path, own, command):
     frozen = person(10)
     frozen.head[:] = frozen.head[0]
     path = save(tmp_path / "frozen.csv", own_columns(frozen))

@@ -12,7 +12,7 @@ def check_gaze(recording: Recording) -> list[str]:
     if recording.gaze is None or recording.gaze_checked:
         return []
     from headwise.reading import agreement
-    from headwise.reading.layout import built_in
+    from headwise.reading.layout_reading import built_in
 
     doubts = check_clocks(recording, "gaze_time must be in seconds, on the clock of time")
     judged = agreement.judge(recording, built_in()["headwise"], quick=True)

@@ -9,7 +9,7 @@ from headwise.batch.finding import is_output
 from headwise.batch.planning import Job
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
-from headwise.reading.layout import Layout
+from headwise.reading.layout_reading import load_layout
 from headwise.reading.loading import is_recording
 
 
@@ -21,7 +21,7 @@ def check_jobs(
     sidecars = [outputs.sidecar_path(job.events) for job in jobs if job.events]
     used = [*inputs, *(path for job in jobs for path in (job.source, job.eye, job.layout))]
     outputs.check_targets([*written, *sidecars], used)
-    layouts = [Layout.load(layout) for layout in {job.layout for job in jobs} if layout]
+    layouts = [load_layout(layout) for layout in {job.layout for job in jobs} if layout]
     for path in map(Path, filter(None, written)):
         if path.is_file() and not is_output(path) and is_recording(path, layouts):
             raise HeadwiseError(f"{path} is a recording. Choose another name for the output")

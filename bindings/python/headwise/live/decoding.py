@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from headwise._binocular import Combiner
-from headwise.reading import convert, rotations
+from headwise.reading import forms, rotations
 from headwise.reading.cells import Cells, passes
 from headwise.reading.channels import Stream
 from headwise.reading.layout import UNITY_AXES, Columns, Gaze, Head, Validity
@@ -56,8 +56,8 @@ class HeadDecoder:
             return self.rotation(sample), self.position(sample)
         self.channels.sample = sample
         with np.errstate(all="ignore"):
-            rotation = convert.head_rotations(self.head, self.channels)
-            position = convert.head_positions(self.head, self.channels)
+            rotation = forms.head_rotations(self.head, self.channels)
+            position = forms.head_positions(self.head, self.channels)
         return rotation[0].tolist(), None if position is None else position[0].tolist()
 
 
@@ -78,7 +78,7 @@ class GazeDecoder:
         self.channels.sample = sample
         with np.errstate(all="ignore"):
             pose = _pose_at(poses, time) if self.gaze.frame == "world" else None
-            eyes = [convert.eye_direction(self.gaze, eye, self.head, self.channels, pose) for eye in self.gaze.eyes]
+            eyes = [forms.eye_direction(self.gaze, eye, self.head, self.channels, pose) for eye in self.gaze.eyes]
             direction = rotations.unit(self.combiner(*map(rotations.unit, eyes))) if eyes[1:] else eyes[0]
         return direction[0].tolist()  # type: ignore[no-any-return]
 

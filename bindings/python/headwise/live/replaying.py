@@ -1,5 +1,6 @@
 """Plays a recording as the streams that a headset would send."""
 
+import itertools
 import math
 import time
 from collections.abc import Callable
@@ -76,20 +77,20 @@ class _Player:
     def play(self, origin: float, speed: float) -> None:
         recording, markers = self.recording, self.recording.columns.get("marker")
         due, last, last_eye = time.monotonic(), recording.start, math.nan
-        sent = math.nan
-        for row in range(len(recording)):
-            now, eye_now = float(recording.time[row]), float(self.eye_time[row])
+        for now, group in itertools.groupby(range(len(recording)), recording.time.item):
+            rows = list(group)
             if math.isfinite(now):
                 due += min(max(now - last, 0), LONGEST_PAUSE) / speed
                 last = now
             if (pause := due - time.monotonic()) > 0:
                 time.sleep(pause)
-            if self.gaze and recording.gaze is not None and math.isfinite(eye_now) and eye_now != last_eye:
-                self.gaze.push_sample(recording.gaze[row].tolist(), origin + eye_now)
-                last_eye = eye_now
-            if math.isfinite(now) and now != sent:
-                position = [] if recording.position is None else recording.position[row].tolist()
-                self.head.push_sample(recording.head[row].tolist() + position, origin + now)
-                sent = now
-            if self.markers and markers is not None and markers[row]:
-                self.markers.push_sample([str(markers[row])], origin + last)
+            for row in rows:  # all of a pose's eye samples go before it, so that no result depends on which is quicker
+                eye_now = self.eye_time.item(row)
+                if self.gaze and recording.gaze is not None and math.isfinite(eye_now) and eye_now != last_eye:
+                    self.gaze.push_sample(recording.gaze[row].tolist(), origin + eye_now)
+                    last_eye = eye_now
+                if self.markers and markers is not None and markers[row]:
+                    self.markers.push_sample([str(markers[row])], origin + last)
+            if math.isfinite(now):
+                position = [] if recording.position is None else recording.position[rows[0]].tolist()
+                self.head.push_sample(recording.head[rows[0]].tolist() + position, origin + now)

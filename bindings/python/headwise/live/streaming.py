@@ -15,20 +15,21 @@ from headwise import tables
 from headwise.classification import Classifier, Sample
 from headwise.errors import HeadwiseError
 from headwise.live import lsl
-from headwise.live.decoding import GazeDecoder, Pose, Vector
-from headwise.live.inputs import Inlet, Inputs
+from headwise.live.decoding import Pose
+from headwise.live.inputs import Inputs
+from headwise.live.pairing import NOWHERE, EyeFeed, Look
 from headwise.live.publishing import Outlets
 from headwise.live.recorder import Recorder
 from headwise.outputs import StrPath
 from headwise.reading import agreement
 from headwise.reading.layout import Layout
+from headwise.reading.layout_reading import load_layout
+from headwise.reading.time_checks import on_one_clock
+from headwise.reading.timing import SETBACK
 from headwise.recording import Recording
 
-NOWHERE = (math.nan,) * 3
 IDLE = 0.1  # seconds between looks at the network, and at whether to stop
-CLOCKS_APART = 1.0
 CHECK_ROWS = 1000  # poses after which sign and frame are first checked; later ever more rarely, as it takes time
-FULL_TRUST = 20
 
 
 class Streamer:
@@ -61,16 +62,14 @@ class Streamer:
         self.classifier = classifier or Classifier()
         self.events: list[dict[str, Any]] = []
         self.sample: Sample | None = None
-        self._notify, self._eye_wait = notify, eye_wait
-        self._inputs = Inputs(None if layout is None else Layout.load(layout), head, gaze, notify)
+        self._notify = notify
+        self._inputs = Inputs(None if layout is None else load_layout(layout), head, gaze, notify)
         self._outlets: Outlets | None = Outlets(name, self.classifier.settings)
         self._recorder = None if record is None else Recorder(Path(record), self.classifier.settings)
         self._poses: deque[Pose] = deque(maxlen=256)
         self._rows: deque[tuple[float, ...]] = deque(maxlen=10 * CHECK_ROWS)
         self._steps = 0
-        self._pending: tuple[Vector, float] | None = None
-        self._eye: tuple[float, ...] = (*NOWHERE, math.nan)  # the latest direction, and its time
-        self._eye_period, self._trust = 0.0, FULL_TRUST
+        self._eye = EyeFeed(eye_wait)
         self._failure: Exception | None = None
         self._stopping = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="headwise-streams", daemon=True)
@@ -129,54 +128,39 @@ class Streamer:
 
     def _step(self, pose: Pose) -> Sample:
         assert self._outlets
-        now, rotation, position = pose
-        before = self._poses[-1] if self._poses else pose
-        if now < before[0] - 0.05:
+        now, before = pose[0], self._poses[-1] if self._poses else pose
+        if now < before[0] - SETBACK:
             self._poses.clear()
         self._poses.append(pose)
         self._steps += 1
         gaze = self._inputs.gaze
-        eyes = list(self._eyes_until(now, before[0], *gaze)) if gaze and not gaze[0].lost else []
+        if gaze and not gaze[0].lost:
+            looks = list(self._eye.until(self._poses, before[0], *gaze))
+        else:  # with no eye to wait for, answers need not be late
+            self._eye.latest = NOWHERE, now
+            looks = [self._eye.latest]
+
         # The order is that of a file's rows: earlier eye samples, the pose, and the eye sample that goes with it.
-        for eye in eyes[:-1]:
-            self.classifier.push_eye(eye[3], eye[:3])
-        self.classifier.push_head(now, rotation, position)
-        if eyes:
-            self.classifier.push_eye(eyes[-1][3], eyes[-1][:3])
-        elif not gaze or gaze[0].lost:  # with no eye to wait for, answers need not be late
-            self._eye = (*NOWHERE, now)
-            self.classifier.push_eye(now, None)
+        for direction, when in looks[:-1]:
+            self.classifier.push_eye(when, direction)
+        self.classifier.push_head(*pose)
+        for direction, when in looks[-1:]:
+            self.classifier.push_eye(when, direction)
         self.sample = sample = self.classifier.sample
         self._outlets.publish(sample, now)
 
-        self._eye = eyes[-1] if eyes else self._eye
-        rows = [(before, eye) for eye in eyes[:-1]] + [(pose, self._eye)]
-        for (when, turn, place), eye in rows:
-            self._rows.append(row := (when, *turn, *(place or NOWHERE), *eye))
-            if self._recorder:
-                self._recorder.write(*row)
+        for look in looks[:-1]:
+            self._keep(before, look)
+        self._keep(pose, self._eye.latest)
         self._take_events()
         return sample
 
-    def _eyes_until(self, now: float, before: float, inlet: Inlet, decode: GazeDecoder) -> Iterator[tuple[float, ...]]:
-        """The eye samples up to `now`. One that is due is waited for, unless such waits have been in vain."""
-        last = self._eye[3]
-        due = math.isnan(last) or last == before or now - last > 0.9 * self._eye_period
-        while True:
-            wait = self._eye_wait if due and self._trust > 0 else 0.0
-            pulled, self._pending = self._pending or inlet.pull(wait), None
-            if pulled is None or now < pulled[1] < now + CLOCKS_APART:
-                self._pending = pulled
-                self._trust = max(self._trust - 2, -FULL_TRUST) if due else min(self._trust + 1, FULL_TRUST)
-                return
-            sample, stamp = pulled
-            if 0 < stamp - last < IDLE:
-                self._eye_period += (stamp - last - self._eye_period) * (0.05 if self._eye_period else 1)
-            last = stamp
-            due = 0 < self._eye_period < now - last
-            yield (*decode(sample, stamp, self._poses), stamp)
-            if stamp > now:  # its clock has jumped, perhaps just before the head's
-                return
+    def _keep(self, pose: Pose, look: Look) -> None:
+        """Save a row of our own CSV."""
+        (now, rotation, position), (direction, when) = pose, look
+        self._rows.append(row := (now, *rotation, *(position or NOWHERE), *direction, when))
+        if self._recorder:
+            self._recorder.write(*row)
 
     def _take_events(self, finish: bool = False) -> None:
         if finish:
@@ -201,11 +185,11 @@ class Streamer:
     def _check_gaze(self) -> bool:
         """Warn of a wrong clock, sign or frame, and return whether there is no more need to look."""
         rows = np.array(self._rows.copy())
-        assert self._inputs.layout and self._inputs.gaze
-        if np.median(np.abs(rows[-100:, 0] - rows[-100:, 11])) > CLOCKS_APART and not self._inputs.gaze[0].silent:
+        lately = Recording(rows[:, 0], rows[:, 1:5], rows[:, 8:11], gaze_time=rows[:, 11])
+        if not on_one_clock(lately):
             self._notify("warning: head and gaze are stamped by different clocks. Stamp both with LSL's local_clock")
             return True
-        judged = agreement.judge(Recording(rows[:, 0], rows[:, 1:5], rows[:, 8:11]), self._inputs.layout)
+        judged = self._inputs.layout and agreement.judge(lately, self._inputs.layout)
         if judged and judged.better and judged.certain:
             self._notify(f"warning: {judged.mistake()}. Give a layout that says so")
         return bool(judged and (judged.confirmed or judged.certain))

@@ -49,15 +49,13 @@ def stamp(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def write_events(path: StrPath, events: "pl.DataFrame", settings: Mapping[str, Any] | None = None) -> None:
     """Write a BIDS events file, and beside it a JSON sidecar with the version and `settings`."""
-    import polars as pl
-
     sidecar = stamp(settings or {})
     for name, (description, unit) in EVENT_COLUMNS.items():
         if name in events.columns:
             sidecar[name] = {"Description": description} | ({"Units": unit} if unit else {})
     check_sidecar(path)
     text = json.dumps(sidecar, indent=2, default=str) + "\n"
-    write_table(path, events.with_columns(pl.selectors.float().cast(pl.Float64).round(6)), tabs=True)
+    write_table(path, events, decimals=6, tabs=True)
     if not is_device(path):
         write_text(sidecar_path(path), text)
 

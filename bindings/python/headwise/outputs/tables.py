@@ -1,6 +1,7 @@
 """Tables and recordings as CSV, TSV or Parquet."""
 
 import gzip
+import io
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,12 @@ ROWS_AT_ONCE = 2**18  # so that a long table's text is never all in memory
 
 
 def write_table(path: StrPath, frame: "pl.DataFrame", *, decimals: int | None = None, tabs: bool = False) -> None:
-    """Write CSV, or by the path's ending TSV (with BIDS's n/a), Parquet or gzip. `tabs` makes TSV the default."""
+    """Write CSV, or by the path's ending TSV (with BIDS's n/a), Parquet or gzip.
+
+    Args:
+        decimals: To how many numbers are rounded in text. By default they read back exactly.
+        tabs: Whether a name that says neither CSV nor TSV means TSV.
+    """
     import polars as pl
 
     name = Path(path).name.lower()
@@ -28,22 +34,24 @@ def write_table(path: StrPath, frame: "pl.DataFrame", *, decimals: int | None = 
             return
         with gzip.open(temporary, "wb", 4) if name.endswith(".gz") else temporary.open("wb") as file:
             for start in range(0, max(len(frame), 1), ROWS_AT_ONCE):
-                part = pl.DataFrame([_for_spreadsheets(it) for it in frame.slice(start, ROWS_AT_ONCE)])
-                text = part.write_csv(
+                part = pl.DataFrame([_as_written(it, decimals) for it in frame.slice(start, ROWS_AT_ONCE)])
+                part.write_csv(
+                    text := io.BytesIO(),
                     include_header=not start,
                     separator="\t" if tabs else ",",
                     null_value="n/a" if tabs else "",
-                    float_precision=decimals,
                 )
-                file.write(text.encode())
+                file.write(text.getbuffer())
 
 
-def _for_spreadsheets(cells: "pl.Series") -> "pl.Series":
+def _as_written(cells: "pl.Series", decimals: int | None) -> "pl.Series":
     """A column with no text that a spreadsheet would run, and with its missing values all null."""
     import polars as pl
 
     if cells.dtype.is_float():
-        cells = pl.Series(cells.name, cells.to_numpy(), nan_to_null=True)
+        # polars writes a rounded number in half the time that it takes to write a fixed count of decimals.
+        numbers = cells.to_numpy() if decimals is None else cells.to_numpy().astype(float).round(decimals)
+        cells = pl.Series(cells.name, numbers, nan_to_null=True)
     elif cells.dtype in (pl.String, pl.Categorical, pl.Enum):
         safe = {word: defuse(word) or None for word in cells.unique().to_list() if word is not None}
         if changes := {word: new for word, new in safe.items() if new != word}:

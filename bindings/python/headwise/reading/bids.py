@@ -45,9 +45,9 @@ def open_motion(path: Path, channels_path: Path, layout: Layout | None) -> Sourc
     used = [*head.columns, *head.up, *head.position, *filter(None, [latency])]
     frame = Cells.read(table, [tuple(table.names if layout else used)], []).frame
     time = frame[latency] if latency else _regular_times(frame, _sidecar(path), path)
-    timed = FrameTable(table.name, frame.drop(LINE).with_columns(time.alias(TIME.column)))
-    timed.skipped = table.skipped
-    return Source(timed, None, Layout(layout.name if layout else "bids", TIME, head, gaze), warnings=warnings)
+    return Source(
+        _timed(table, frame, time), None, Layout(layout.name if layout else "bids", TIME, head, gaze), warnings=warnings
+    )
 
 
 def _head(channels: list[dict[str, str]], path: Path, warnings: list[str]) -> Head:
@@ -110,10 +110,17 @@ def open_physio(path: Path) -> tuple[Table, Gaze]:
             f"{path}: its sidecar must give Columns, a SampleCoordinateSystem of eye-in-head or gaze-in-world, "
             "and x_coordinate's Units in degrees or radians"
         )
-    samples = Cells.read(TextTable(path, names=list(map(str, columns)), samples=False), [names], []).frame
-    samples = samples.with_columns(_regular_times(samples, described, path).alias(TIME.column)).drop(LINE)
+    table = TextTable(path, names=list(map(str, columns)), samples=False)
+    samples = Cells.read(table, [names], []).frame
     gaze = Gaze((Eye("angles", names),), frame, axes="right up", radians=unit.startswith("rad"), time=TIME)
-    return FrameTable(str(path), samples), gaze
+    return _timed(table, samples, _regular_times(samples, described, path)), gaze
+
+
+def _timed(table: Table, samples: pl.DataFrame, time: pl.Series) -> Table:
+    """What was read of a table, with its times as a column, and with its account of the rows."""
+    timed = FrameTable(table.name, samples.drop(LINE).with_columns(time.alias(TIME.column)))
+    timed.skipped, timed.short_lines = table.skipped, table.short_lines
+    return timed
 
 
 def _sidecar(path: Path) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from headwise._binocular import Combiner
 from headwise.errors import HeadwiseError
 from headwise.reading import clocks, rotations
 from headwise.reading.cells import Cells
-from headwise.reading.layout import GAZE_FORMS, METRES, Columns, Eye, Gaze, Head, Layout, Pairs
+from headwise.reading.forms import eye_direction, head_positions, head_rotations
+from headwise.reading.layout import Columns, Gaze, Head, Layout, Pairs
 from headwise.reading.merging import merge, poses_at
 from headwise.reading.table import LINE, Table
 from headwise.recording import Floats, Recording
@@ -42,10 +43,10 @@ class Conversion:
             time = gaze.time or layout.time
             cells = Cells.read(eye_table, _gaze_vectors(gaze), [], exact=[time.column, *_gaze_others(gaze)])
             when, _ = cells.seconds(time, int(recording.origin))
-            looks = gaze_directions(gaze, head, cells, poses_at(recording, when))
+            looks = _gaze_directions(gaze, head, cells, poses_at(recording, when))
             return merge(recording, when, looks, self.warnings)
         if gaze:
-            recording.gaze = gaze_directions(gaze, head, cells, recording, right)
+            recording.gaze = _gaze_directions(gaze, head, cells, recording, right)
             recording.gaze_time = self._gaze_time(cells, gaze, recording)
         return recording
 
@@ -99,29 +100,7 @@ class Conversion:
         return aligned
 
 
-def head_rotations(head: Head, cells: Cells) -> Floats:
-    if head.form == "forward":
-        up = rotations.vectors_to_unity(cells.vectors(head.up, 3), head.axes) if head.up else None
-        rotation = rotations.from_forward(rotations.vectors_to_unity(cells.vectors(head.columns, 3), head.axes), up)
-    elif head.form == "euler":
-        angles = cells.vectors(head.columns, 3)
-        rotation = rotations.from_euler(angles if head.radians else np.radians(angles), head.order)
-        rotation = rotations.quaternions_to_unity(rotation, head.axes)
-    else:
-        rotation = _quaternions(cells, head.columns, head.order, head.axes)
-    if head.valid:
-        rotation[~cells.valid(head.valid)] = np.nan
-    return rotation
-
-
-def head_positions(head: Head, cells: Cells) -> Floats | None:
-    if not head.position:
-        return None
-    position = rotations.vectors_to_unity(cells.vectors(head.position, 3), head.axes)
-    return position if head.position_unit == "m" else position * METRES[head.position_unit]
-
-
-def gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, right: Cells | None = None) -> Floats:
+def _gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, right: Cells | None = None) -> Floats:
     """Gaze in the head's frame, given the head's pose at each row. `right` has the right eye's rows, if it has any."""
 
     combine = Combiner()
@@ -134,39 +113,6 @@ def gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, righ
         return rotations.unit(combine(rotations.unit(first), rotations.unit(second)))
 
     return _in_pieces(len(cells), 3, piece)
-
-
-def eye_direction(gaze: Gaze, eye: Eye, head: Head, cells: Cells, poses: Recording | None) -> Floats:
-    """One eye's direction in the head's frame. Only gaze in the world needs `poses`."""
-    if eye.form == "quaternion":
-        turn = rotations.unit(_quaternions(cells, eye.columns, gaze.order, gaze.axes))
-        direction = rotations.rotate(turn, rotations.FORWARD)
-    else:
-        direction = rotations.vectors_to_unity(cells.vectors(eye.columns, GAZE_FORMS[eye.form]), gaze.axes)
-    if eye.form == "angles":
-        direction = rotations.from_angles(direction if gaze.radians else np.radians(direction))
-    size = rotations.lengths(direction)
-    lost = ~((size > 1e-9) & (size < np.inf))
-    if eye.origin:
-        direction = direction - rotations.vectors_to_unity(cells.vectors(eye.origin, 3), gaze.axes)
-    elif eye.form == "point" and gaze.frame == "world" and poses and poses.position is not None:
-        direction = direction - poses.position / METRES[head.position_unit]
-    if gaze.frame == "world":
-        assert poses is not None
-        direction = rotations.into_head(poses.head, direction)
-    if eye.form == "point":
-        direction = rotations.unit(direction)
-    direction[np.flatnonzero(lost | ~cells.valid(eye.valid) if eye.valid else lost)] = np.nan
-    return np.ascontiguousarray(direction)
-
-
-def _quaternions(cells: Cells, names: Columns, order: str, axes: str) -> Floats:
-    values = cells.vectors(names, 4)
-    if len(names) == 3:
-        values = np.column_stack([values, np.sqrt(np.maximum(1 - rotations.lengths(values) ** 2, 0))])
-    elif order == "wxyz":
-        values = np.roll(values, -1, axis=1)
-    return rotations.quaternions_to_unity(values, axes)
 
 
 def _gaze_vectors(gaze: Gaze) -> list[Columns]:

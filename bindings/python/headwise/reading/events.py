@@ -6,7 +6,7 @@ import polars as pl
 
 from headwise.formulas import restore
 from headwise.reading.layout import ANNOTATIONS, plain
-from headwise.reading.loading import open_table
+from headwise.reading.opening import open_table
 from headwise.reading.table import LINE, to_numbers
 
 TIMES = ("onset", "duration")

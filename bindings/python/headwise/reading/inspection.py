@@ -8,7 +8,7 @@ from headwise.classification import Classifier
 from headwise.errors import HeadwiseError
 from headwise.reading import quality
 from headwise.reading.agreement import Agreement
-from headwise.reading.layout import Layout
+from headwise.reading.layout import Columns, Layout
 from headwise.reading.loading import load
 from headwise.reading.source import Reading
 from headwise.reading.timing import GAP, Signal, Timing
@@ -43,7 +43,7 @@ class Inspection:
         for role, part in (("head", layout.head), ("gaze", layout.gaze)):
             if part and part.stream:
                 yield f"{role} stream", part.stream
-        for role, columns, how in layout.roles():
+        for role, columns, how in _roles(layout):
             yield role, ", ".join(columns) + (how and f"  [{how}]")
         yield "", ""
         rows = len(reading.recording)
@@ -79,6 +79,27 @@ class Inspection:
         if judged.frozen or not len(judged.fit.held):
             return "not checked: it takes head turns with the eye tracked"
         return f"not contradicted, on little evidence: {held}"
+
+
+def _roles(layout: Layout) -> Iterator[tuple[str, Columns, str]]:
+    """What each group of columns is taken for, its names, and how it is read."""
+    head, gaze = layout.head, layout.gaze
+    yield "time", (layout.time.column,), layout.time.unit
+    order = f" {head.order}" if head.form != "forward" else ""
+    yield "head", head.columns + head.up, f"{head.form}{order}, axes {head.axes}"
+    if head.position:
+        yield "position", head.position, "scaled by the eyes' distance" if layout.pairs else head.position_unit
+    if head.valid:
+        yield "head valid", (head.valid.column,), ""
+    if gaze:
+        for side, eye in zip(("left eye", "right eye") if gaze.eyes[1:] else ("gaze",), gaze.eyes, strict=True):
+            yield side, eye.columns + eye.origin, f"{eye.form} in the {gaze.frame}, axes {gaze.axes}"
+            if eye.valid:
+                yield f"{side} valid", (eye.valid.column,), ""
+        if gaze.time:
+            yield "gaze time", (gaze.time.column,), gaze.time.unit + ", on its own clock" * gaze.time.own_clock
+    for ours, theirs in layout.columns.items():
+        yield ours, (theirs,), ""
 
 
 def inspect(source: Any, layout: Any = None, *, eye: Any = None, dejitter: bool = False) -> Inspection:

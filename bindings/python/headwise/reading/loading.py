@@ -1,22 +1,20 @@
-"""Opens a file or a data frame, and finds the layout to read it by."""
+"""Finds the layout to read a file or a data frame by."""
 
 import itertools
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import polars as pl
-
 from headwise.errors import HeadwiseError
-from headwise.reading import bids, limits
-from headwise.reading.layout import ANNOTATIONS, PER_SECOND, Layout, built_in
+from headwise.reading import bids
+from headwise.reading.layout import ANNOTATIONS, PER_SECOND, Layout
+from headwise.reading.layout_reading import built_in, load_layout
+from headwise.reading.opening import file_of, open_table, polars_errors
 from headwise.reading.source import Reading, Source
-from headwise.reading.table import FrameTable, Table
-from headwise.reading.text import TextTable
+from headwise.reading.table import Table
 from headwise.reading.time_checks import on_one_clock
 
 XDF_ENDINGS = (".xdf", ".xdfz", ".xdf.gz")
@@ -38,22 +36,14 @@ def load(
         draft: Guess a layout where none fits.
         head_only: Gaze and position may be left unread, which takes half the time.
     """
-    with _polars_errors(source):
-        opened = _open(source, None if layout is None else Layout.load(layout), eye, dejitter)
+    with polars_errors(source):
+        opened = _open(source, None if layout is None else load_layout(layout), eye, dejitter)
         table, eye_table, found = opened.table, opened.eye_table, opened.layout
         if draft and layout is None and not (found and found.gaze) and found in (None, *_recognised(opened)):
             found = _drafted(opened)
         if found is None or (eye_table and not found.gaze):
-            unknown = eye_table if found and eye_table else table
-            unknown.select([], unknown.names[:1], rows=1)  # a broken table is the better explanation
-            shown = ", ".join(name[:30] for name in unknown.names[:8]) + ", ..." * (len(unknown.names) > 8)
-            files = f'"{table.name}"' + (f' --eye "{eye_table.name}"' if eye_table else "")
-            remedy = f"Draft one with: headwise inspect {files} --write-layout my.toml, then pass --layout my.toml"
-            if not all(isinstance(it, str | os.PathLike | None) for it in (source, eye)):
-                remedy = "Name them as in docs/reading.md, or pass a layout (docs/layouts.md)"
-            raise HeadwiseError(
-                f"{unknown.name}: the columns ({shown}) fit no known layout{_nearest(unknown)}. {remedy}"
-            )
+            in_files = all(isinstance(it, str | os.PathLike | None) for it in (source, eye))
+            raise _unknown(eye_table if found and eye_table else table, opened, in_files)
         ours = {name: name for name in ANNOTATIONS if table.has(name)}
         found = replace(found, columns=ours | found.columns | {name: name for name in keep})
         if head_only and not opened.guessed:
@@ -76,17 +66,8 @@ def _read_finding_eye_clock(opened: Source, layout: Layout) -> Reading:
     return reading
 
 
-@contextmanager
-def _polars_errors(source: Any) -> Iterator[None]:
-    try:
-        yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        name = source if isinstance(source, str | os.PathLike) else "the data frame"
-        raise HeadwiseError(f"{name} cannot be read: {str(error).partition(chr(10))[0]}") from None
-
-
 def _open(source: Any, layout: Layout | None, eye: Any, dejitter: bool) -> Source:
-    path = _file(source)
+    path = file_of(source)
     if path and path.name.lower().endswith(XDF_ENDINGS):
         from headwise.reading.xdf import open_xdf
 
@@ -98,7 +79,7 @@ def _open(source: Any, layout: Layout | None, eye: Any, dejitter: bool) -> Sourc
     else:
         candidates = [layout] if layout else built_in().values()
         opened = Source(open_table(source, lambda names: any(it.fits(names) for it in candidates)))
-    eye_path, physio = _file(eye), None
+    eye_path, physio = file_of(eye), None
     if eye_path and bids.is_physio(eye_path):
         opened.eye_table, physio = bids.open_physio(eye_path)
     elif eye is not None:
@@ -135,46 +116,23 @@ def _drafted(opened: Source) -> Layout | None:
     return replace(opened.layout, name=drafted.name, gaze=drafted.gaze) if opened.layout else drafted
 
 
-def _nearest(table: Table) -> str:
+def _unknown(table: Table, opened: Source, in_files: bool) -> HeadwiseError:
+    """The error for one of a source's tables that no layout fits."""
+    table.select([], table.names[:1], rows=1)  # a broken table is the better explanation
+    shown = ", ".join(name[:30] for name in table.names[:8]) + ", ..." * (len(table.names) > 8)
+    cause = f"the columns ({shown}) fit no known layout"
     for layout in built_in().values():
         needed = (layout.time.column, *layout.head.columns)
         if len(missing := [name for name in needed if not table.has(name)]) == 1 and len(needed) > 2:
-            return f"; the layout {layout.name} would need {missing[0]} as well"
-    return ""
-
-
-def _file(source: Any) -> Path | None:
-    if not isinstance(source, str | os.PathLike):
-        return None
-    path = Path(source)
-    if not path.is_file():
-        raise HeadwiseError(f"{path} is not a file" if path.exists() else f"{path} does not exist")
-    limits.check_size(str(path), size=path.stat().st_size)
-    return path
-
-
-def open_table(source: Any, known: Callable[[list[str]], bool] = lambda names: False, *, samples: bool = True) -> Table:
-    if path := _file(source):
-        if path.suffix.lower() in (".parquet", ".pq"):
-            return FrameTable(str(path), pl.scan_parquet(path.resolve(), glob=False))
-        return TextTable(path, known, samples=samples)
-    if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        return FrameTable("data frame", source)
-    if not (isinstance(source, Mapping) or hasattr(source, "columns")):
-        raise HeadwiseError(f"a recording is read from a path or a data frame, not from {type(source).__name__}")
-    if getattr(getattr(source, "index", None), "name", None):  # pandas, perhaps with time as its index
-        source = source.reset_index(drop=source.index.name in source.columns)
-    names = source if isinstance(source, Mapping) else source.columns
-    return FrameTable("data frame", pl.DataFrame([_series(str(name), source[name]) for name in names]))
-
-
-def _series(name: str, values: Any) -> pl.Series:
-    """A column of any library's frame. This goes through NumPy, since polars would need pyarrow for pandas' text."""
-    array = np.asarray(values)
-    if array.dtype != object:
-        return pl.Series(name, array)
-    cells = values.astype(object).where(values.notna(), None) if hasattr(values, "notna") else array
-    return pl.Series(name, cells.tolist(), strict=False)
+            cause += f"; the layout {layout.name} would need {missing[0]} as well"
+            break
+    if not in_files:
+        return HeadwiseError(
+            f"{table.name}: {cause}. Name them as in docs/reading.md, or pass a layout (docs/layouts.md)"
+        )
+    files = f'"{opened.table.name}"' + (f' --eye "{opened.eye_table.name}"' if opened.eye_table else "")
+    remedy = f"Draft one with: headwise inspect {files} --write-layout my.toml, then pass --layout my.toml"
+    return HeadwiseError(f"{table.name}: {cause}. {remedy}")
 
 
 def is_recording(path: Path, layouts: Collection[Layout] = ()) -> bool:
@@ -184,7 +142,7 @@ def is_recording(path: Path, layouts: Collection[Layout] = ()) -> bool:
         return any(layout.fits(names) for layout in (*layouts, *built_in().values()))
 
     try:
-        with _polars_errors(path):
+        with polars_errors(path):
             by_name = path.name.lower().endswith(XDF_ENDINGS) or bids.channels_file(path)
             return bool(by_name) or known(open_table(path, known).names)
     except HeadwiseError:
