@@ -94,7 +94,7 @@ def _lane_traces(events: Events) -> list[dict[str, Any]]:
             {
                 "type": "scatter",
                 "mode": "lines",
-                "line": {"color": colour, "width": LANE_HEIGHT - 10},
+                "line": {"color": colour, "width": LANE_HEIGHT - 10, "simplify": False},  # or short events vanish
                 "opacity": 0.9,
                 "name": style.title(kind or method),
                 "legendgroup": style.title(kind or method),
