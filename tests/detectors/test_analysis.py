@@ -60,6 +60,29 @@ def test_bias_by_hand():
     assert analysis.bias(recording, events(), *raters).is_empty()
 
 
+@pytest.mark.parametrize("still", ["still", "Still "])
+def test_time_labelled_still_is_no_movement(still):
+    time, found = clock(10), events(1, 2)
+    recording, truth = posed(time, 10 * time), events(1, 2, 2, 7).with_columns(trial_type=pl.Series(["turn", still]))
+    assert analysis.kappa(recording, found, truth) == analysis.event_f1(found, truth)["f1"] == 1
+    assert analysis.bias(recording, found, truth).rows() == [(0, 0, 0, 0)]
+    assert Labels(truth).movements.tolist() == [[1, 2]]
+    assert analysis.variance_explained(truth, time, time).equals(analysis.variance_explained(found, time, time))
+
+
+def test_what_cannot_be_analysed_is_refused(labelled):
+    recording, found = labelled[0][0], events(1, 2)
+    for complaint, attempt in {
+        "in seconds": lambda: analysis.continuous(posed(1000 * clock(5), 0.0)),
+        "pairs": lambda: analysis.kappa(recording, found, found, within=[1, 2, 3]),
+        "analysis.measure": lambda: analysis.main_sequence(found),
+        "Labels by rater": lambda: Study([(recording, {"a": found})]),
+        "max_depth": lambda: analysis.fit_tree(Study(labelled), max_depth=0),
+    }.items():
+        with pytest.raises(HeadwiseError, match=complaint):
+            attempt()
+
+
 def test_a_raters_events_are_measured_as_a_detectors_are():
     recording, _ = wandering(1, rate=90, noise=0.01)
     found = detect(recording)
@@ -158,6 +181,13 @@ def test_participants_in_one_file_score_as_in_several(labelled):
     together = analysis.score(Study([(both, {"tight": Labels(joined)})]))
     apart = analysis.score(Study([(first, {"tight": a["tight"]}), (second, {"tight": b["tight"]})]))
     assert together.agreement["kappa"].to_list() == pytest.approx(apart.agreement["kappa"].to_list())
+
+
+def test_a_subjects_sessions_are_one_participant(labelled):
+    named = [(recording[:], labels) for recording, labels in labelled]
+    for (recording, _), name in zip(named, ["sub-1/a.csv", "sub-1/b.csv", "sub-2_a.csv"], strict=True):
+        recording.name = name
+    assert list(Study(named).by_participant("late")) == ["sub-1", "sub-2"]
 
 
 def test_unrated_recordings_and_reset_clocks(labelled):

@@ -84,6 +84,12 @@ def test_fit_prints_both_tables_and_saves_a_tree_that_detect_runs(command, study
     assert outputs.read_settings(tmp_path / "e.tsv")["method"] == "tree"
 
 
+def test_a_wildcard_is_expanded_and_what_a_tree_cannot_hold_is_named(command, study, tmp_path):
+    options = ("--method", "tree", "--set", "forward_azimuth=5", "--save-tree", tmp_path / "lab.tree")
+    status, output, errors = command("fit", study / "*p0?.csv", *options)
+    assert (status, "3 participants" in output, "--set forward_azimuth=5" in errors) == (0, True, True)
+
+
 def test_fit_with_one_participant_holds_nothing_out(command, study):
     status, output, errors = command("fit", study / "disks_p01.csv", "--method", "svt", "--thresholds", 20, 30, 5)
     assert status == 0

@@ -158,6 +158,13 @@ def test_text_stays_text_and_added_columns_stay(page, labeller, file):
     assert page.evaluate("window.ran") is None
 
 
+def test_an_event_with_no_duration_opens_and_is_kept(page, labeller, file):
+    file.with_name("s_rater-a_events.tsv").write_text("onset\tduration\n1.2\tn/a\n")
+    visit(page, labeller(file)[1])
+    mark(page, 3.2, 3.5)
+    assert_spans(saved(page, file), [1.2, 1.2, 3.2, 3.5])
+
+
 def request(url, method="GET", body=None, path=None, **headers):
     parts = urlsplit(url)
     connection = HTTPConnection(parts.netloc)

@@ -103,6 +103,8 @@ def test_dense_events_are_merged_until_zoomed_into(page, tmp_path):
     whole = strokes(0, 600)
     assert len(whole) <= 1200
     assert np.diff(whole).sum() == pytest.approx(180)
+    lengths = "paths => paths.map(path => path.getTotalLength())"
+    assert sum(page.eval_on_selector_all("#timeline .subplot.xy path.js-line", lengths)) > 300  # pixels, of 1,130
     assert strokes(500.01, 500.25) == pytest.approx(np.array([[500, 500.03], [500.1, 500.13], [500.2, 500.23]]))
 
 
@@ -124,6 +126,16 @@ def test_nothing_to_show_is_still_a_page(page, tmp_path, rows):
     write_report(tmp_path / "r.html", recording, {"svt": detect(recording)})
     visit(page, tmp_path / "r.html")
     expect(page.locator("#movements td").first).to_have_text("0")
+
+
+def test_events_from_elsewhere_are_measured_or_refused(tmp_path):
+    recording, _ = wandering(0, 8)
+    found = detect(recording)
+    vague = found.with_columns(amplitude=pl.lit("large"))
+    assert list(figures.timeline(recording, vague).data[0].customdata[::4, 2]) == found["amplitude"].to_list()
+    write_report(tmp_path / "r.html", recording, found.with_columns(duration=None))
+    with pytest.raises(HeadwiseError, match="polars tables"):
+        write_report(tmp_path / "r.html", recording, classify(recording))
 
 
 def test_figures_for_notebooks():

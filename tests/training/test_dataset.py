@@ -1,6 +1,7 @@
 import shutil
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -79,6 +80,42 @@ def test_raters_count_where_they_agree_unless_one_is_chosen(bare):
         training.load(bare, rater="c")
 
 
+def test_one_who_marks_only_gestures_does_not_cancel_anothers_head_gaze(bare):
+    write_labels(labels_path(bare, "a"), Labels(events((1.0, 1.0, "head_gaze"), (3.0, 2.0, "head_gesture"))))
+    write_labels(labels_path(bare, "b"), Labels(events((3.0, 1.0, "head_gesture"))))
+    assert classes_at(training.load(bare), 0.5, 1.5, 3.5, 4.5) == [STILL, GAZE, GESTURE, UNLABELLED]
+
+
+def test_columns_from_a_data_frame(players):
+    """A column with gaps turns whole numbers into floats, and a person must not become two by that."""
+    early = players[0].time < 3
+    players[0].columns["participant"] = np.where(early, np.nan, 1.0)
+    players[0].columns["label"] = np.asarray(pd.array(np.where(early, None, players[0].columns["label"]), "string"))
+    players[1].columns["participant"] = np.ones(len(players[1]), int)
+    found = training.load(players[:2])
+    assert found.participants == ["1"]
+    assert np.array_equal(found.classes[: len(early)] == UNLABELLED, early)
+
+
+def test_arrays_are_checked_as_files_are(players):
+    players[0].gaze *= [-1, -1, 1]
+    with pytest.raises(HeadwiseError, match="check=False"):
+        training.load(players[0])
+    assert training.load(players[0], check=False).participants == ["p0"]
+    players[1].time *= 1000
+    with pytest.raises(HeadwiseError, match="in seconds"):
+        training.load(players[1])
+
+
+def test_a_copy_with_other_labels_is_not_another_person(players):
+    label, early, copy = players[0].columns["label"], players[0].time < 9, players[0][:]
+    players[0].columns["label"] = np.where(early, label, "")
+    copy.columns |= {"participant": np.full(len(copy), "other"), "label": np.where(early, "", label)}
+    found = training.load([players[0], copy])
+    assert found.participants == ["p0"]
+    assert np.array_equal(found.classes, np.where(label == "head_gesture", GESTURE, GAZE))
+
+
 def test_events_can_be_given_with_a_recording(players):
     players[0].columns = {}
     found = training.load((players[0], events((1.0, 2.0, "head_gaze"), (2.0, 2.0, "head_gesture"))))
@@ -135,6 +172,8 @@ def test_what_cannot_be_learned_from_is_refused(players):
         training.load(pl.DataFrame({"time": [0]}))
     with pytest.raises(HeadwiseError, match="nothing is labelled"):
         training.load([])
+    with pytest.raises(HeadwiseError, match=r"what training\.load returns"):
+        training.train("study")
     players[0].gaze = None
     with pytest.raises(HeadwiseError, match=r"p0\.csv has no gaze"):
         training.load(players)

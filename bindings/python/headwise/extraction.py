@@ -1,5 +1,6 @@
 """Features for training, read from the same loop that classifies."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from headwise.classification import Classifier
+from headwise.features import encode
 from headwise.model import Model
 from headwise.recording import Floats, Recording
 
@@ -31,9 +33,8 @@ def extract(
     eye_lag: float | None = None,
 ) -> Steps:
     """Compute features at every `every`th step; with `moving_only`, only where a model would be asked."""
-    stride = next(stride for stride in (4, 2, 1) if every % stride == 0)
-    if any("@" in name for name in features):
-        stride = 1
+    # The longest stride that reaches every step wanted, since the core then holds the least history.
+    stride = math.gcd(4, every, *(encode(name)[1] for name in features))
     classifier = Classifier(model=Model(tuple(features), window=window, stride=stride), eye_lag=eye_lag)
     facts, values = classifier._extract(recording, every, moving_only)
     return Steps(facts["time"], facts["index"], facts["moving"] != 0, facts["usable"] != 0, values)

@@ -9,13 +9,14 @@ from headwise.analysis.spans import (
     Indices,
     clip,
     inside,
+    movements_of,
     overlaps,
     require_one_clock,
     rows_of,
     sample_times,
-    spans_of,
     union,
 )
+from headwise.errors import HeadwiseError
 from headwise.recording import Floats, Recording
 
 BIASES = ("onset", "offset", "duration", "amplitude")
@@ -30,7 +31,7 @@ def kappa(recording: Recording, first: pl.DataFrame, second: pl.DataFrame, withi
     times = sample_times(recording)
     if within is not None:
         times = times[inside(times, _pairs(within))]
-    return kappa_of(sample_counts(times, spans_of(first), spans_of(second)))
+    return kappa_of(sample_counts(times, movements_of(first), movements_of(second)))
 
 
 def event_f1(
@@ -56,11 +57,14 @@ def bias(
 
 
 def _pairs(spans: ArrayLike) -> Floats:
-    return np.asarray(spans, dtype=float).reshape(-1, 2)
+    try:
+        return np.asarray(spans, dtype=float).reshape(-1, 2)
+    except (TypeError, ValueError):
+        raise HeadwiseError("within must be (start, stop) pairs, in seconds") from None
 
 
 def _events_in(events: pl.DataFrame, within: ArrayLike | None) -> Floats:
-    spans = union(spans_of(events), join_touching=False)
+    spans = movements_of(events)
     return spans if within is None else clip(spans, _pairs(within))
 
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -64,22 +65,30 @@ def fit(
             raise HeadwiseError("there are no thresholds to try")
         found[method] = {}
         for condition, kappas in sweep(study, method, tried, settings).items():
-            people = study.by_participant(condition)
-            held_out = leave_one_out(kappas, tried)
-            for blocks, threshold in zip(people.values(), held_out, strict=True):
-                for block in blocks if np.isfinite(threshold) else ():
-                    found[method][block] = study.detect(block.session, method, {**settings, "threshold": threshold})
-            row = {"condition": condition, "method": method}
-            chosen.append(row | _threshold_summary(kappas, tried, held_out))
-            if len(tried) > 1 and chosen[-1]["best"] in (tried[0], tried[-1]):
+            people, held_out = study.by_participant(condition), leave_one_out(kappas, tried)
+            found[method] |= _with_own_thresholds(study, method, settings, zip(people.values(), held_out, strict=True))
+            row, summary = {"condition": condition, "method": method}, _threshold_summary(kappas, tried, held_out)
+            chosen.append(row | summary)
+            sweeps += [
+                row | {"participant": participant, "threshold": threshold, "kappa": kappa}
+                for (participant, threshold), kappa in zip(product(people, tried), kappas.flat, strict=True)
+            ]
+            if len(tried) > 1 and summary["best"] in (tried[0], tried[-1]):
                 message = f"{method}'s best threshold for {condition} is at the end of those tried: widen them"
                 warnings.warn(message, StudyWarning, stacklevel=2)
-            for participant, theirs in zip(people, kappas, strict=True):
-                sweeps += [
-                    row | {"participant": participant, "threshold": a, "kappa": b}
-                    for a, b in zip(tried, theirs, strict=True)
-                ]
     return Fit(score_found(study, found, min_overlap), pl.DataFrame(chosen), pl.DataFrame(sweeps))
+
+
+def _with_own_thresholds(
+    study: Study, method: str, settings: Mapping[str, Any], people: Iterable[tuple[list[Block], float]]
+) -> dict[Block, Floats]:
+    """Each participant's movements at their threshold. One whose threshold is NaN is left out."""
+    return {
+        block: study.detect(block.session, method, {**settings, "threshold": threshold})
+        for blocks, threshold in people
+        if np.isfinite(threshold)
+        for block in blocks
+    }
 
 
 def sweep(study: Study, method: str, thresholds: Floats, settings: Mapping[str, Any]) -> dict[str, Floats]:

@@ -1,5 +1,6 @@
 """Measures of the head's motion, all from the steps that the detectors see."""
 
+from bisect import bisect
 from typing import Any
 
 import numpy as np
@@ -7,9 +8,11 @@ import polars as pl
 
 from headwise import _detectors
 from headwise.analysis.spans import ROUNDING, require_one_clock, spans_of, spans_of_rows
+from headwise.checks import check_time
 from headwise.detection.events import MEASURES, events_frame
-from headwise.detection.runs import participants, runs, trials
+from headwise.detection.runs import participants, run_starts, trials
 from headwise.detection.settings import make_core
+from headwise.errors import HeadwiseError
 from headwise.recording import Floats, Recording
 
 STEP = 0.008
@@ -24,6 +27,7 @@ TIME, ABOUT_X, ABOUT_Y, SPEED, SEGMENT = map(
 
 def step_rows(recording: Recording, **settings: Any) -> Floats:
     """`steps` as one array."""
+    check_time(recording)
     parts, segments = [], 0.0
     for _, rows in participants(recording):
         found = make_core("tree", settings).steps(recording.time[rows], recording.head[rows])
@@ -63,6 +67,8 @@ def measure(recording: Recording, events: pl.DataFrame) -> pl.DataFrame:
 
 def main_sequence(events: pl.DataFrame) -> dict[str, float]:
     """Pearson's `r` of peak velocity with amplitude, the least-squares `slope` and `intercept`, and the `count`."""
+    if not {"amplitude", "peak_velocity"} <= set(events.columns):
+        raise HeadwiseError("the events have no amplitude and peak_velocity. Pass them through analysis.measure")
     pairs = events.select("amplitude", "peak_velocity").cast(pl.Float64).fill_nan(None).drop_nulls().to_numpy()
     r = slope = intercept = np.nan
     if len(pairs) > 2 and np.ptp(pairs, axis=0).all():
@@ -83,18 +89,22 @@ def continuous(recording: Recording, *, moving_speed: float = 5.0) -> pl.DataFra
         part = recording[theirs]
         require_one_clock(part)
         rows = step_rows(part)
-        time, speed, velocity = rows[:, 0].copy(), rows[:, 8], rows[:, 6] - 1j * rows[:, 5]
+        time = np.ascontiguousarray(rows[:, TIME])
         stretches = trials(part) or [("", slice(0, None))]
-        conditions = runs(part, "condition")
-        condition_starts = [where.start for _, where in conditions]
+        conditions, condition_starts = run_starts(part, "condition")
         for (trial, where), span in zip(stretches, spans_of_rows(part, (it for _, it in stretches)), strict=False):
+            condition = conditions[bisect(condition_starts, where.start) - 1]
             first, last = np.searchsorted(time, span - ROUNDING)
-            travel = velocity[first:last][np.abs(velocity[first:last]) > moving_speed]
-            turned = np.degrees(np.abs(np.angle(travel[1:] * travel[:-1].conj())).sum())
-            measures = (speed[first:last].mean(), turned / ((last - first) * STEP)) if last > first else (None, None)
-            condition = conditions[np.searchsorted(condition_starts, where.start, "right") - 1][0]
+            measures = _continuous_measures(rows[first:last], moving_speed) if last > first else (None, None)
             onset = span[0] + part.start - recording.start
             found.append((participant, condition, trial, onset, span[1] - span[0], *measures))
     schema = dict.fromkeys(("participant", "condition", "trial"), pl.String())
     numbers = dict.fromkeys(("onset", "duration", "mean_velocity", "direction_change"), pl.Float64())
     return pl.DataFrame(found, [*schema.items(), *numbers.items()], orient="row")
+
+
+def _continuous_measures(rows: Floats, moving_speed: float) -> tuple[float, float]:
+    velocity = rows[:, ABOUT_Y] - 1j * rows[:, ABOUT_X]  # rightwards and upwards, so that its angle is a direction
+    travel = velocity[np.abs(velocity) > moving_speed]
+    turned = np.degrees(np.abs(np.angle(travel[1:] * travel[:-1].conj())).sum())
+    return rows[:, SPEED].mean(), turned / (len(rows) * STEP)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from headwise import outputs
-from headwise.analysis.spans import spans_of, spans_of_rows, union
+from headwise.analysis.spans import movements_of, spans_of_rows, union
 from headwise.detection.runs import runs
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
@@ -27,11 +27,7 @@ class Labels:
 
     @property
     def movements(self) -> Floats:
-        """The spans of the events, less any labelled `still`."""
-        events = self.events
-        if "trial_type" in events.columns:
-            events = events.filter(pl.col("trial_type").cast(pl.String).ne_missing("still"))
-        return union(spans_of(events), join_touching=False)
+        return movements_of(self.events)
 
 
 def _prefix(recording_path: StrPath) -> str:
@@ -72,6 +68,6 @@ def labels_from_column(recording: Recording) -> Labels:
     return Labels(pl.DataFrame({"onset": onset, "duration": offset - onset, "trial_type": kinds}))
 
 
-def write_labels(path: StrPath, labels: Labels, **settings: object) -> None:
+def write_labels(path: StrPath, labels: Labels, /, **settings: object) -> None:
     rated = {} if labels.rated is None else {"rated": labels.rated.round(6).tolist()}
     outputs.write_events(path, labels.events, settings | rated)

@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from headwise.errors import HeadwiseError
+from headwise.reading.timing import Timing
 from headwise.recording import Floats, Recording
 
 Indices = NDArray[np.int64]
@@ -19,6 +20,18 @@ def spans_of(events: pl.DataFrame) -> Floats:
         raise HeadwiseError("events must be a table with onset and duration columns")
     onset, duration = (np.asarray(events[name], dtype=float) for name in ("onset", "duration"))
     return np.column_stack([onset, onset + duration])
+
+
+def is_movement(events: pl.DataFrame) -> NDArray[np.bool_]:
+    """All events are, but those that a rater or a tool has called still."""
+    if "trial_type" not in events.columns:
+        return np.ones(len(events), bool)
+    return np.array([str(kind).strip().casefold() != "still" for kind in events["trial_type"].to_list()], bool)
+
+
+def movements_of(events: pl.DataFrame) -> Floats:
+    """The spans of the events that are movements, in order. Any that overlap are one."""
+    return union(spans_of(events)[is_movement(events)], join_touching=False)
 
 
 def union(*groups: Floats, join_touching: bool = True) -> Floats:
@@ -72,13 +85,8 @@ def sample_times(recording: Recording) -> Floats:
     return np.asarray(np.unique(recording.time[tracked]) - recording.start)
 
 
-def clock_resets(recording: Recording) -> int:
-    """How often time goes back by more than the core takes for a late sample."""
-    return int((np.diff(recording.time[np.isfinite(recording.time)]) <= -0.05).sum())
-
-
 def require_one_clock(recording: Recording) -> None:
-    if clock_resets(recording):
+    if Timing.of(recording.time).resets:
         raise HeadwiseError(
             f"{recording.name}: its clock goes back, so one onset could mean two moments. Split the file there"
         )

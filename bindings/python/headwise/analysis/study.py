@@ -12,7 +12,7 @@ from headwise.analysis.kinematics import step_rows
 from headwise.analysis.labels import Labels, find_labels
 from headwise.analysis.spans import clip, inside, require_one_clock, sample_times, spans_of, spans_of_rows, union
 from headwise.detection import baseline, detect
-from headwise.detection.runs import participants, runs, trials
+from headwise.detection.runs import participants, runs, subject, trials
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.reading import read
@@ -68,19 +68,23 @@ class Block:
 class Study:
     """Recordings, each with its labels by rater. If any has labels, those with none are left out.
 
-    A recording with no `participant` column is a participant of its own.
+    A recording with no `participant` column, and no sub-NAME in its path, is a participant of its own.
     """
 
     def __init__(self, labelled: Iterable[tuple[Recording, Mapping[str, Labels]]]) -> None:
         given = list(labelled)
+        if not all(map(_is_labelled, given)):
+            raise HeadwiseError(
+                "a Study takes pairs of a Recording and its Labels by rater, as in {'a': Labels(events)}"
+            )
         self.recordings = [recording for recording, _ in given]
         self.has_labels = any(labels for _, labels in given)
         self.sessions: list[Session] = []
         for number, (recording, labels) in enumerate(given, 1):
-            if labels or not self.has_labels:
-                sessions = _sessions(recording, labels, f"{recording.name} ({number})")
-                self.sessions += sessions
-            if self.has_labels and not (labels and any(session.blocks for session in sessions)):
+            nameless = subject(recording) or f"{recording.name} ({number})"
+            sessions = _sessions(recording, labels, nameless) if labels or not self.has_labels else []
+            self.sessions += sessions
+            if self.has_labels and not any(session.blocks for session in sessions):
                 warnings.warn(f"{recording.name} is left out: none of it is rated", StudyWarning, stacklevel=2)
         self.blocks = [block for session in self.sessions for block in session.blocks]
         if not self.blocks:
@@ -124,6 +128,13 @@ class Study:
                 self._baselines[key] = baseline(theirs, **relevant)
             settings = {**self._baselines[key], **settings}
         return spans_of(detect(recording, method, **settings))
+
+
+def _is_labelled(item: object) -> bool:
+    match item:
+        case [Recording(), Mapping() as labels]:
+            return all(isinstance(it, Labels) for it in labels.values())
+    return False
 
 
 def _sessions(recording: Recording, labels: Mapping[str, Labels], nameless: str) -> list[Session]:

@@ -4,12 +4,13 @@ import struct
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from headwise import outputs
-from headwise.analysis.kinematics import STEP, STEP_COLUMNS, step_rows
+from headwise.analysis.kinematics import STEP, STEP_COLUMNS, TIME, step_rows
 from headwise.analysis.spans import NOTHING, clip, inside, union
 from headwise.analysis.study import Block, Study
 from headwise.detection import settings_of
@@ -19,6 +20,7 @@ from headwise.recording import Floats
 
 FOLDS = 5
 INPUTS = [STEP_COLUMNS.index(name) for name in ("smoothed_speed", "angle")]
+SAVED = ("min_duration", "velocity_window", "smoothing_window", "smoothing_order")  # the settings that a file holds
 _PREFACE = struct.Struct("<4sII")  # with _HEADER, core/detectors/tree_file.pxd's TreeHeader
 _HEADER = struct.Struct("<5I")
 
@@ -41,8 +43,8 @@ class FittedTree:
     accuracy: float = np.nan
 
     def to_bytes(self) -> bytes:
-        times = (round(self.settings[name] * 1e6) for name in ("min_duration", "velocity_window", "smoothing_window"))
-        body = _HEADER.pack(len(self.forest.nodes), *times, int(self.settings["smoothing_order"]))
+        *times, order = (self.settings[name] for name in SAVED)
+        body = _HEADER.pack(len(self.forest.nodes), *(round(seconds * 1e6) for seconds in times), int(order))
         body += self.forest.nodes.tobytes()
         return _PREFACE.pack(b"HWDT", 1, zlib.adler32(body)) + body
 
@@ -87,13 +89,13 @@ class Examples:
         self._times: dict[Block, tuple[int, Floats]] = {}
         for block in blocks:
             rows = step_rows(block.session.recording, **settings) if settings else block.session.steps
-            rows = rows[inside(rows[:, 0], block.covered)]
+            rows = rows[inside(rows[:, TIME], block.covered)]
             for rating in block.raters.values():
-                rated = np.flatnonzero(inside(rows[:, 0], rating.covered))
+                rated = np.flatnonzero(inside(rows[:, TIME], rating.covered))
                 inputs.append(rows[:, INPUTS][rated])
-                moving.append(inside(rows[rated, 0], rating.movements))
+                moving.append(inside(rows[rated, TIME], rating.movements))
                 places.append(passed + rated)
-            self._times[block] = passed, rows[:, 0].copy()
+            self._times[block] = passed, rows[:, TIME].copy()
             passed += len(rows)
         self.inputs, self.moving = np.vstack(inputs).astype(np.float32), np.concatenate(moving)
         self._steps = max(passed, 1)
@@ -115,9 +117,11 @@ class Examples:
         return np.array([[held[0], held[-1] + STEP]]) if len(held) else NOTHING
 
 
-def fit_tree(study: Study, *, max_depth: int = 10, **settings: Any) -> FittedTree:
+def fit_tree(study: Study, *, max_depth: int | None = 10, **settings: Any) -> FittedTree:
     """Fit one tree to all that is rated. `settings` are the detector's, such as `smoothing_window`."""
     study.require_labels()
+    if max_depth is not None and not (isinstance(max_depth, Integral) and max_depth >= 1):
+        raise HeadwiseError(f"max_depth must be a whole number from 1, not {max_depth!r}")
     examples = Examples(study.blocks, settings)
     right = sum(examples.fit(fold, max_depth=max_depth)[1] for fold in range(FOLDS))
     return FittedTree(examples.fit(max_depth=max_depth)[0].forest, examples.settings, right / len(examples.moving))

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from headwise.analysis.spans import rows_of, spans_of
+from headwise.analysis.spans import is_movement, rows_of, spans_of
 from headwise.errors import HeadwiseError
 
 
@@ -23,11 +23,12 @@ def variance_explained(events: pl.DataFrame, time: ArrayLike, signal: ArrayLike)
         raise HeadwiseError(f"the signal needs a row for each of the {times.size} times, and has shape {values.shape}")
     if not (np.diff(times) >= 0).all():
         raise HeadwiseError("the signal's times must be numbers, in order")
-    ranges = rows_of(times, spans_of(events))
-    sectors = events["sector"].fill_null("moving").to_list() if "sector" in events.columns else ["moving"] * len(events)
+    spans, moving = spans_of(events), is_movement(events)
+    sectors = events.get_column("sector", default=pl.repeat(None, len(events), dtype=pl.String, eager=True))
+    sectors = sectors.filter(moving).fill_null("moving")
     names = ["rest", *sorted(set(sectors))]
     classes = np.zeros(len(times), dtype=np.intp)
-    for (first, last), sector in zip(ranges, sectors, strict=True):
+    for (first, last), sector in zip(rows_of(times, spans[moving]), sectors, strict=True):
         classes[first:last] = names.index(sector)
 
     parts = []

@@ -1,20 +1,22 @@
-"""What score and fit share: reading a study, and printing and writing its tables."""
+"""What the commands that summarise a study share: finding its files, and printing and writing its tables."""
 
 import argparse
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from headwise.commands import _printing
+from headwise.commands import _files, _printing
 from headwise.errors import HeadwiseError
 
 if TYPE_CHECKING:
     import polars as pl
 
     from headwise.analysis import Study
+
+TABLE_HEADERS = (b"scoring,protocol,method,", b"participant,gain,stroke")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,15 +42,26 @@ def plain_warnings() -> Iterator[None]:
         yield
 
 
+def recordings(names: Iterable[str]) -> list[Path]:
+    """The files named and those in the folders named, less the tables that an earlier train or range left there."""
+    from headwise import batch
+
+    def is_table(file: Path) -> bool:
+        with file.open("rb") as stream:
+            return stream.read(30).replace(b"\t", b",").startswith(TABLE_HEADERS)
+
+    return [file for file in batch.find(path for name in names for path in _files.expand(name)) if not is_table(file)]
+
+
 def find_files(options: argparse.Namespace, tables: list[str], *others: Path | None) -> list[Path]:
     """The recordings, once it is clear that none of them is among the `tables` and `others` to be written."""
-    from headwise import batch, outputs
+    from headwise import outputs
 
     if not 0 <= options.min_overlap <= 1:
         raise HeadwiseError("--min-overlap must be from 0 to 1")
     if options.output and outputs.names_a_file(options.output):
         raise HeadwiseError(f"the tables go to a folder, and {options.output} is a file")
-    files = batch.find(options.files)
+    files = recordings(options.files)
     targets = [options.output / f"{name}.tsv" for name in tables if options.output]
     outputs.check_targets([*targets, *others], files)
     return files

@@ -4,10 +4,14 @@ import argparse
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from headwise.commands import _methods, _printing, _tables
 from headwise.detection import METHODS
 from headwise.errors import HeadwiseError
+
+if TYPE_CHECKING:
+    from headwise.analysis import Fit, Study
 
 TABLES = ["agreement", "bias", "main_sequence", "pairs", "thresholds", "sweep"]
 MOST_THRESHOLDS = 2000
@@ -47,6 +51,14 @@ def run(options: argparse.Namespace) -> int:
         fitted = analysis.fit(study, methods, thresholds=thresholds, min_overlap=options.min_overlap)
 
     _tables.introduce(study)
+    _show(fitted)
+    _tables.write(options.output, vars(fitted.scores) | {"thresholds": fitted.thresholds, "sweep": fitted.sweep})
+    if options.save_tree:
+        _save_tree(options.save_tree, study, methods.get("tree", {}), options.min_overlap)
+    return 0
+
+
+def _show(fitted: "Fit") -> None:
     table, shown = fitted.scores.agreement, [_tables.cell("kappa", 3), _tables.cell("f1", 3)]
     if len(fitted.thresholds):
         table = table.join(fitted.thresholds, ["condition", "method"], "left", maintain_order="left")
@@ -64,17 +76,18 @@ def run(options: argparse.Namespace) -> int:
         if fitted.thresholds["threshold"].is_nan().any():
             print("\nHolding a participant out takes at least two in a condition; a dash stands where there is one.")
 
-    _tables.write(options.output, vars(fitted.scores) | {"thresholds": fitted.thresholds, "sweep": fitted.sweep})
-    if options.save_tree:
-        tree = analysis.fit_tree(study, **methods.get("tree", {}))
-        tree.save(options.save_tree)
-        saved = methods.get("tree", {}) | {"model": tree.to_bytes()}
-        scores = analysis.score(study, {"tree": saved}, min_overlap=options.min_overlap).agreement
-        _tables.show(
-            "The saved tree: one for all participants and conditions, so its kappa is not held out",
-            scores.filter(method="tree").select("condition", _tables.cell("kappa", 3), _tables.cell("f1", 3)),
-        )
-        print(
-            _printing.printable(f"Wrote {options.save_tree}: five-fold accuracy {tree.accuracy:.1%}"), file=sys.stderr
-        )
-    return 0
+
+def _save_tree(path: Path, study: "Study", settings: dict[str, Any], min_overlap: float) -> None:
+    from headwise import analysis
+    from headwise.analysis.tree import SAVED
+
+    tree = analysis.fit_tree(study, **settings)
+    tree.save(path)
+    scores = analysis.score(study, {"tree": settings | {"model": tree.to_bytes()}}, min_overlap=min_overlap).agreement
+    _tables.show(
+        "The saved tree: one for all participants and conditions, so its kappa is not held out",
+        scores.filter(method="tree").select("condition", _tables.cell("kappa", 3), _tables.cell("f1", 3)),
+    )
+    print(_printing.printable(f"Wrote {path}: five-fold accuracy {tree.accuracy:.1%}"), file=sys.stderr)
+    if unsaved := [f"--set {name}={value:g}" for name, value in settings.items() if name not in SAVED]:
+        print(f"The file cannot hold these, so give them wherever it runs: {' '.join(unsaved)}", file=sys.stderr)

@@ -1,6 +1,7 @@
 """Mark a recording's head movements by eye, in a local web page."""
 
 import argparse
+import contextlib
 import getpass
 import re
 from pathlib import Path
@@ -67,11 +68,8 @@ def run(options: argparse.Namespace) -> int:
 
     draft, settings = None, {"rater": rater, "source": options.file.name}
     if path.exists():
-        print(
-            _printing.printable(
-                f"Carrying on with {path}" + (", not starting afresh" * bool(methods or options.start_from))
-            )
-        )
+        instead = ", not starting afresh" if methods or options.start_from else ""
+        print(_printing.printable(f"Carrying on with {path}{instead}"))
     elif options.start_from:
         events = outputs.read_events(options.start_from)
         draft = events.select(name for name in ("onset", "duration", "trial_type") if name in events.columns)
@@ -86,8 +84,6 @@ def run(options: argparse.Namespace) -> int:
         print(_printing.printable(f"Every edit is saved to {path}. Ctrl+C stops."), server.url, sep="\n", flush=True)
         if not options.no_browser:  # a text browser would block until it is closed
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-        try:
+        with contextlib.suppress(KeyboardInterrupt):  # the usual way to stop
             server.serve_forever()
-        except KeyboardInterrupt:
-            return 0
     return 0

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from headwise.commands import _files, _printing
+from headwise.commands import _printing, _tables
 from headwise.recording import Recording
 
 
@@ -15,11 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from headwise import batch, outputs
+    from headwise import outputs
     from headwise.analysis import range_test
 
-    files = batch.find(path for name in options.files for path in _files.expand(name))
-    files = [file for file in files if not _is_our_table(file)]
+    files = _tables.recordings(options.files)
     outputs.check_targets([options.output, options.report], files)
     outputs.check_endings(tables=[options.output], pages=[options.report])
     table = range_test.by_participant(_range_tests(files))
@@ -32,11 +31,6 @@ def run(options: argparse.Namespace) -> int:
     )
     print(_printing.format_table(means, [3, 0, 0, 2, 2, 2, 1]))
     return 0
-
-
-def _is_our_table(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return stream.read(24).replace(b"\t", b",").startswith(b"participant,gain,stroke")
 
 
 def _range_tests(files: list[Path]) -> Iterator[Recording]:

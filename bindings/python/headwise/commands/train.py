@@ -2,16 +2,15 @@
 
 import argparse
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from headwise.commands import _files, _printing
+from headwise.commands import _printing, _tables
 from headwise.errors import HeadwiseError
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from headwise.training import Evaluation, Recipe
 
 PROTOCOLS = ("user-dependent", "user-independent")
@@ -62,15 +61,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from headwise import batch, training
+    from headwise import training
     from headwise.training import stretch, sweeps, wording
 
     recipe, grid, protocols, explain = _recipe(options), _grid(options), _protocols(options), _explain(options)
     if not (options.output or options.report or protocols or grid):
         raise HeadwiseError("say where the model goes, with -o MODEL.hwm, or ask for --evaluate, --sweep or --report")
     sweeps.variants(recipe, **grid)  # a bad sweep is refused before any work
-    files = batch.find(path for name in options.files for path in _files.expand(name))
-    files = [file for file in files if not _is_scores(file)]
+    files = _tables.recordings(options.files)
     _check_outputs(options, files)
 
     work: dict[str, Any] = {"jobs": options.jobs, "progress": not options.quiet and sys.stderr.isatty()}
@@ -91,7 +89,7 @@ def run(options: argparse.Namespace) -> int:
         _show(evaluation, options.scores)
     if grid:
         swept = training.sweep(dataset, recipe, **grid, **work)
-        _print("Sweep, best first", wording.sweep_table(swept, "+-"))
+        _tables.show("Sweep, best first", wording.sweep_table(swept, "+-"))
     if trained and options.report:
         training.write_report(options.report, trained, evaluation, swept, explain=explain)
         _say([f"Wrote {options.report}"])
@@ -146,12 +144,6 @@ def _explain(options: argparse.Namespace) -> tuple[str, float, float] | None:
         raise HeadwiseError(f"--explain takes a file and two times in seconds, not {start!r} and {stop!r}") from None
 
 
-def _is_scores(file: Path) -> bool:
-    """So that a second run on a folder does not take the first's scores for a recording."""
-    with file.open("rb") as stream:
-        return stream.read(30).replace(b"\t", b",").startswith(b"scoring,protocol,method,")
-
-
 def _check_outputs(options: argparse.Namespace, files: list[Path]) -> None:
     from headwise import outputs
     from headwise.model import SHIPPED
@@ -177,18 +169,14 @@ def _show(evaluation: "Evaluation", scores_path: str | None) -> None:
     from headwise.training import wording
 
     _say(evaluation.notes)
-    _print("Sample by sample", wording.mean_table(evaluation.samples, "+-"))
-    _print("Live", wording.mean_table(evaluation.live, "+-"))
+    _tables.show("Sample by sample", wording.mean_table(evaluation.samples, "+-"))
+    _tables.show("Live", wording.mean_table(evaluation.live, "+-"))
     if scores_path:
         parts = {"samples": evaluation.samples, "live": evaluation.live}
         named = (frame.select(pl.lit(name).alias("scoring"), pl.all()) for name, frame in parts.items())
         outputs.write_table(scores_path, pl.concat(named, how="diagonal_relaxed"), decimals=4, tabs=True)
 
 
-def _print(title: str, table: "pl.DataFrame") -> None:
-    print(f"\n{title}\n{_printing.format_table(table, [0] * table.width)}")
-
-
-def _say(lines: Any) -> None:
+def _say(lines: Iterable[str]) -> None:
     for line in lines:
         print(_printing.printable(line), file=sys.stderr)

@@ -1,6 +1,6 @@
 """Splits a recording where a column such as participant or trial changes."""
 
-from itertools import pairwise
+import re
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ def run_starts(recording: Recording, column: str) -> tuple[list[str], list[int]]
     values = cells[rows].tolist()
     texts, starts = [_text(values[0])], [0]
     for value, row in zip(values, rows, strict=True):
-        text = value if type(value) is str and value not in MISSING else _text(value)  # most cells need no call
+        text = value.strip() if type(value) is str and value not in MISSING else _text(value)  # spares most a call
         if text != texts[-1]:  # missing values need not equal each other
             texts.append(text)
             starts.append(row)
@@ -30,8 +30,11 @@ def run_starts(recording: Recording, column: str) -> tuple[list[str], list[int]]
 
 def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
     """Each stretch of rows that share a value, with the value as `run_starts` gives it."""
-    texts, starts = run_starts(recording, column)
-    return list(zip(texts, map(slice, starts, [*starts[1:], len(recording)]), strict=True))
+    return _with_rows(*run_starts(recording, column), len(recording))
+
+
+def _with_rows(texts: list[str], starts: list[int], end: int) -> list[tuple[str, slice]]:
+    return list(zip(texts, map(slice, starts, [*starts[1:], end]), strict=True))
 
 
 def _changes(cells: NDArray[Any]) -> list[int]:
@@ -42,18 +45,29 @@ def _changes(cells: NDArray[Any]) -> list[int]:
 
 
 def _text(cell: object) -> str:
-    text = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    text = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
     return "" if cell is None or text in MISSING else text
 
 
+def filled_runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
+    """As `runs`, except that rows with no value belong to the one named last, or else first."""
+    names: list[str] = []
+    starts: list[int] = []
+    for name, start in zip(*run_starts(recording, column), strict=True):
+        if name and [name] != names[-1:]:
+            starts.append(start if names else 0)
+            names.append(name)
+    return _with_rows(names or [""], starts or [0], len(recording))
+
+
 def participants(recording: Recording) -> list[tuple[str, slice]]:
-    """As `runs`, except that rows which name nobody belong to whoever was named last, or else first."""
-    named: list[tuple[str, int]] = []
-    for name, rows in runs(recording, "participant"):
-        if name and (not named or named[-1][0] != name):
-            named.append((name, rows.start if named else 0))
-    bounds = pairwise([*(start for _, start in named), len(recording)])
-    return [(name, slice(*rows)) for (name, _), rows in zip(named, bounds, strict=True)] or [("", slice(0, None))]
+    return filled_runs(recording, "participant")
+
+
+def subject(recording: Recording) -> str:
+    """The last sub-NAME in the recording's path, as BIDS names people; empty if there is none."""
+    found = re.findall(r"(?:^|[/\\_])(sub-[A-Za-z0-9]+)", recording.name)
+    return found[-1] if found else ""
 
 
 def trials(recording: Recording) -> list[tuple[str, slice]]:

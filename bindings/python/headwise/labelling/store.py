@@ -1,6 +1,7 @@
 """One rater's labels for one recording, as the page reads and writes them."""
 
 import hashlib
+import math
 import threading
 from pathlib import Path
 from typing import Any
@@ -60,16 +61,16 @@ class Store:
             labels = read_labels(self.path) if self.path.exists() else Labels(self._draft, NOTHING)
         # Columns that someone added by hand travel with their event, as text.
         others = labels.events.select(pl.exclude(OURS).cast(pl.String))
+        kinds = labels.events["trial_type"] if "trial_type" in labels.events.columns else [None] * len(labels.events)
         events = [
             {
                 "onset": onset,
-                "offset": offset,
-                "kind": labels.events["trial_type"][row] if "trial_type" in labels.events.columns else None,
+                "offset": offset if math.isfinite(offset) else onset,  # BIDS allows n/a for a duration
+                "kind": kind or MOVEMENT,
                 "others": others.row(row, named=True) if others.width else {},
             }
-            for row, (onset, offset) in enumerate(spans_of(labels.events).tolist())
+            for row, ((onset, offset), kind) in enumerate(zip(spans_of(labels.events).tolist(), kinds, strict=True))
         ]
-        events = [event | {"kind": event["kind"] or MOVEMENT} for event in events]
         rated = self._usual if labels.rated is None else labels.rated
         return {"revision": revision, "events": sorted(events, key=lambda it: it["onset"]), "rated": rated.tolist()}
 

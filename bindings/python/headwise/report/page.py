@@ -60,9 +60,12 @@ def check_samples(recording: Recording, samples: pl.DataFrame | None) -> None:
 def by_method(recording: Recording, events: Events | pl.DataFrame, steps: Floats | None = None) -> Events:
     """Splits tables that have a `method` column, and measures events that come with times alone."""
     found = {}
-    for name, frame in ({"events": events} if isinstance(events, pl.DataFrame) else events).items():
+    for name, frame in (events if isinstance(events, Mapping) else {"events": events}).items():
+        if not isinstance(frame, pl.DataFrame):
+            raise HeadwiseError(f"events must be polars tables, as detect returns, not {type(frame)}")
         spans = spans_of(frame)
-        if missing := [column for column in MEASURES if column not in frame.columns]:
+        frame = frame.cast({"onset": pl.Float64, "duration": pl.Float64})
+        if missing := [it for it in MEASURES if not (it in frame.columns and frame[it].dtype.is_numeric())]:
             steps = step_rows(recording) if steps is None else steps
             frame = frame.with_columns(
                 measure_spans(steps[steps[:, TIME].argsort(kind="stable")], spans).select(missing)

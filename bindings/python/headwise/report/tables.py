@@ -6,7 +6,7 @@ import numpy as np
 
 from headwise.analysis.agreement import kappa_of, sample_counts
 from headwise.analysis.kinematics import SEGMENT, SPEED, STEP, TIME, main_sequence
-from headwise.analysis.spans import spans_of
+from headwise.analysis.spans import movements_of
 from headwise.reading.timing import Signal, Timing
 from headwise.recording import Floats, Recording
 from headwise.report.style import Events, groups, title
@@ -26,6 +26,8 @@ def _number(value: object, form: str, unit: str = "") -> str:
 
 
 def length_text(seconds: float) -> str:
+    if seconds >= 3600:
+        return "{} h {} min".format(*divmod(round(seconds / 60), 60))
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes} min {rest} s" if minutes else f"{seconds:.1f} s"
 
@@ -50,7 +52,7 @@ def movements(events: Events, steps: Floats) -> str:
 
 
 def agreement(events: Events, steps: Floats) -> str:
-    times, spans = np.sort(steps[:, TIME]), [spans_of(frame) for frame in events.values()]
+    times, spans = np.sort(steps[:, TIME]), [movements_of(frame) for frame in events.values()]
     rows = (
         [title(name), *("" if a is b else _number(kappa_of(sample_counts(times, a, b)), ".2f") for b in spans)]
         for name, a in zip(events, spans, strict=True)

@@ -110,8 +110,8 @@ def lanes(events: Events) -> list[dict[str, Floats]]:
     """For each group of events, in order of onset: what EVENT_HOVER shows, and the `height` at which to draw them."""
     found = []
     for method, _, _, frame in style.groups(events):
-        frame = frame.select(pl.col("onset", "duration", "amplitude", "peak_velocity").cast(pl.Float64))
-        frame = frame.drop_nans("onset").drop_nulls("onset").sort("onset")
+        frame = frame.select("onset", "duration", "amplitude", "peak_velocity").cast(pl.Float64)
+        frame = frame.filter(pl.col("onset").is_finite()).sort("onset")
         height = list(events).index(method) + _stagger(spans_of(frame))
         found.append({column.name: column.to_numpy() for column in frame} | {"height": height})
     return found

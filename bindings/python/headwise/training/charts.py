@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from headwise.recording import Floats
 from headwise.report import style
@@ -91,7 +92,7 @@ def importance(trained: Trained) -> Figure:
     return {"data": [dots | {"marker": marker, "hoverinfo": "skip"}], "layout": style.layout(480, **axes)}
 
 
-def stretch(explained: pl.DataFrame, signals: pl.DataFrame, gestures: Floats, shown: Any) -> Figure:
+def stretch(explained: pl.DataFrame, signals: pl.DataFrame, gestures: Floats, shown: NDArray[np.bool_]) -> Figure:
     """Angles, the probability of a gesture, and each input's SHAP value, on one time axis.
 
     Args:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from headwise.analysis.spans import Indices
 from headwise.errors import HeadwiseError, require
 from headwise.forest import LEAF, Forest
 from headwise.model import Model
-from headwise.training.dataset import Indices
 from headwise.training.recipe import STRIDES, Recipe
 from headwise.training.selection import select
 from headwise.training.table import CHUNK, Inputs, Table

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from headwise.training.dataset import Dataset, Indices
+from headwise.analysis.spans import Indices
+from headwise.training.dataset import Dataset
 from headwise.training.table import Table
 
 Trials = NDArray[np.bool_]  # an entry for each of the dataset's

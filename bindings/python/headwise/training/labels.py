@@ -1,7 +1,7 @@
 """Gives each row of a recording its class, from the `label` column and from raters' events."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from headwise.analysis.labels import Labels
 from headwise.analysis.spans import inside, require_one_clock, spans_of
+from headwise.detection.runs import run_starts
 from headwise.errors import HeadwiseError
 from headwise.recording import Recording
 
@@ -21,12 +22,6 @@ _USUAL = {
     GAZE: ("head_gaze", "gaze"),
     GESTURE: ("head_gesture", "gesture"),
 }
-
-
-def texts(values: Any) -> pl.Series:
-    """A column of any type as trimmed text, empty where it has no value."""
-    cells = pl.Series([None if cell != cell else cell for cell in np.asarray(values).tolist()], strict=False)
-    return cells.cast(pl.String).fill_null("").str.strip_chars()
 
 
 def _plain(word: object) -> str:
@@ -44,16 +39,20 @@ class Vocabulary:
                     raise HeadwiseError(f"the label {word!r} was given two meanings")
         self.meanings = {_plain(word): kind for kind, words in _USUAL.items() for word in words} | given
 
-    def classes(self, labels: Any, source: str) -> Classes:
-        words = texts(labels)
-        meanings = {word: self.meanings.get(_plain(word)) for word in words.unique().sort()}
+    def classes(self, words: Sequence[str], source: str) -> Classes:
+        meanings = {word: self.meanings.get(_plain(word)) for word in sorted(set(words))}
         if strange := [repr(word[:40]) for word, kind in meanings.items() if kind is None]:
             raise HeadwiseError(
                 f"{source}: these labels are neither head_gaze, head_gesture nor still: "
                 f"{', '.join(strange[:8])}{', ...' * (len(strange) > 8)}. "
                 "Say what each means with --gesture, --gaze or --ignore"
             )
-        return words.replace_strict(meanings, return_dtype=pl.Int8).to_numpy().astype(np.int8)
+        return np.array([meanings[word] for word in words], np.int8)
+
+
+def from_column(recording: Recording, vocabulary: Vocabulary) -> Classes:
+    words, starts = run_starts(recording, "label")
+    return np.repeat(vocabulary.classes(words, recording.name), np.diff([*starts, len(recording)]))
 
 
 def from_events(recording: Recording, labels: Labels, vocabulary: Vocabulary, source: str) -> Classes:
@@ -62,7 +61,7 @@ def from_events(recording: Recording, labels: Labels, vocabulary: Vocabulary, so
     if "trial_type" not in labels.events.columns:
         raise HeadwiseError(f"{source}: the events have no trial_type, so they name no class")
     time, spans = recording.time - recording.start, spans_of(labels.events)
-    kinds = vocabulary.classes(labels.events["trial_type"].cast(pl.String).fill_null(""), source)
+    kinds = vocabulary.classes(labels.events["trial_type"].cast(pl.String).fill_null("").to_list(), source)
     classes = agreed(np.where(inside(time, spans[kinds == kind]), kind, UNLABELLED) for kind in (STILL, GAZE, GESTURE))
     classes[~inside(time, spans)] = vocabulary.meanings["still"]
     classes[inside(time, spans[kinds == UNLABELLED])] = UNLABELLED
@@ -72,7 +71,8 @@ def from_events(recording: Recording, labels: Labels, vocabulary: Vocabulary, so
 
 
 def agreed(opinions: Iterable[NDArray[Any]]) -> Classes:
-    """Each row's class where all who labelled it agree."""
+    """Each row's class, unless some call it a gesture and some do not. Still does not gainsay Head-Gaze, since a
+    rater need mark only the gestures."""
     stacked = np.array(list(opinions), np.int8)
-    highest = stacked.max(axis=0)
-    return np.where(((stacked == highest) | (stacked == UNLABELLED)).all(axis=0), highest, UNLABELLED).astype(np.int8)
+    disputed = (stacked == GESTURE).any(axis=0) & ((stacked == STILL) | (stacked == GAZE)).any(axis=0)
+    return np.where(disputed, UNLABELLED, stacked.max(axis=0)).astype(np.int8)

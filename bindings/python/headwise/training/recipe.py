@@ -59,9 +59,9 @@ class Recipe:
     def __post_init__(self) -> None:
         for name, (kind, low, high) in _LIMITS.items():
             value = getattr(self, name)
-            if not (
-                (isinstance(value, kind) and low <= cast(float, value) <= high) or (name == "keep" and value is None)
-            ):
+            if name == "keep" and value is None:
+                continue
+            if not (isinstance(value, kind) and low <= cast(float, value) <= high):
                 whole = "a whole number " * (kind is Integral)
                 raise HeadwiseError(f"{name} must be {whole}from {low:,} to {high:,}, not {value!r}")
         if not self.features or len(set(self.features)) < len(self.features):
@@ -69,9 +69,8 @@ class Recipe:
         own_lags = [lag for _, lag in map(features.encode, self.features) if lag]
         if own_lags and (self.history or self.keep):
             raise HeadwiseError("features that have lags of their own go with neither history nor keep")
-        if self.stride not in STRIDES or any(
-            lag % self.stride for lag in own_lags + [ms // STEP_MS for ms in self.lags]
-        ):
+        all_lags = own_lags + [ms // STEP_MS for ms in self.lags]
+        if self.stride not in STRIDES or any(lag % self.stride for lag in all_lags):
             raise HeadwiseError(f"stride must be 1, 2 or 4 steps, and divide every lag, not {self.stride!r}")
         if (inputs := len(self.lags) * min(self.keep or MOST_INPUTS, len(self.features))) > MOST_INPUTS:
             raise HeadwiseError(

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from headwise.analysis.spans import Indices
 from headwise.classification import Classifier
 from headwise.errors import require
-from headwise.training.dataset import Dataset, Indices
+from headwise.training.dataset import Dataset
 from headwise.training.labels import GESTURE
 
 Flags = NDArray[np.bool_]
@@ -30,7 +31,8 @@ def sample_scores(gesture: Flags, margins: NDArray[Any]) -> dict[str, float]:
     """A margin above zero calls a gesture."""
     both = gesture.any() and not gesture.all()
     auc = float(require("sklearn.metrics", "train").roc_auc_score(gesture, margins)) if both else np.nan
-    return {"f1": np.nan, "auc": auc} | agreement(gesture, margins > 0)
+    scores = agreement(gesture, margins > 0)
+    return {"f1": scores["f1"], "auc": auc, "precision": scores["precision"], "recall": scores["recall"]}
 
 
 class Answers(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from headwise.analysis.spans import Indices
 from headwise.errors import HeadwiseError
 from headwise.features import PAPER_FEATURES
 from headwise.training import fitting, folds
@@ -52,7 +53,7 @@ def sweep(
     jobs: int | None = None,
     progress: bool = False,
 ) -> pl.DataFrame:
-    """Score every combination of the values given, on the same five folds: of people, or one person's trials.
+    """Score every combination of the values given, on the same folds, up to five: of people, or one person's trials.
 
     Returns a row for each, with the mean over folds of F1, AUC, precision and recall, and the F1's deviation.
     """
@@ -68,12 +69,10 @@ def _scores(dataset: Dataset, recipes: list[Recipe], seed: int, work: Work) -> l
     if lacking := next(filter(None, (table.lacking(learn) for learn, _ in splits)), None):
         raise HeadwiseError(f"cannot sweep: a fold would have too little {lacking} to learn from")
 
-    def score(job: tuple[Recipe, Any]) -> dict[str, Any]:
+    def score(job: tuple[Recipe, tuple[Indices, Indices]]) -> dict[str, Any]:
         recipe, (learn, test) = job
         fit, test = fitting.fit(table, learn, recipe, seed), table.thinned(test, SWEEP_ROWS, seed)
-        margins = fitting.predict(fit.margins, table, fit.inputs, test)
-        return {name: float(getattr(recipe, name)) for name in PAPER_VALUES} | sample_scores(
-            table.gesture[test], margins
-        )
+        settings = {name: float(getattr(recipe, name)) for name in PAPER_VALUES}
+        return settings | sample_scores(table.gesture[test], fitting.predict(fit.margins, table, fit.inputs, test))
 
     return work.map(score, list(product(recipes, splits)), f"Sweep at {recipes[0].window:g} ms")

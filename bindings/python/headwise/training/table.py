@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from headwise import features
-from headwise.analysis.spans import ROUNDING
+from headwise.analysis.spans import ROUNDING, Indices
 from headwise.errors import HeadwiseError
 from headwise.extraction import Steps, extract
-from headwise.training.dataset import Dataset, Indices, Take
+from headwise.training.dataset import Dataset, Take
 from headwise.training.labels import GESTURE, STILL
 from headwise.training.recipe import Recipe
 from headwise.training.work import Work
@@ -32,6 +32,8 @@ class Table:
 
     def __init__(self, dataset: Dataset, recipes: Sequence[Recipe], work: Work) -> None:
         """The recipes may differ only in their history."""
+        if not isinstance(dataset, Dataset):
+            raise HeadwiseError(f"give what training.load returns, not a {type(dataset).__name__}")
         recipe = recipes[0]
         names = list(dict.fromkeys(name.partition("@")[0] for name in recipe.features))
         self.columns = {features.encode(name)[0]: column for column, name in enumerate(names)}

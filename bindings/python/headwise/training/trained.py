@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from headwise import outputs
-from headwise.classification import Classifier
 from headwise.errors import HeadwiseError, require
+from headwise.extraction import extract
 from headwise.model import Model
 from headwise.recording import Recording
 from headwise.training import fitting
@@ -68,14 +68,14 @@ class Trained:
         # What comes later cannot change an answer, but all that came before can.
         reached = np.flatnonzero(recording.time - recording.start <= stop + 0.5)
         head = recording[: reached.max(initial=0) + 1]
-        steps, values = Classifier(model=self.model)._extract(head, SAMPLE_EVERY, False)
-        time = steps["time"] - recording.start
+        steps = extract(head, self.model.features, window=self.model.window, every=SAMPLE_EVERY)
+        time = steps.time - recording.start
         shown = (start <= time) & (time <= stop)
         used = [self.fit.inputs.index(name) for name in self.model.features]
         rows = np.full((shown.sum(), len(self.fit.inputs)), np.nan, np.float32)
-        rows[:, used] = values[shown]
+        rows[:, used] = steps.values[shown]
         parts = self._contributions(rows)
-        facts = {"time": time[shown], "moving": steps["moving"][shown] != 0, "usable": steps["usable"][shown] != 0}
+        facts = {"time": time[shown], "moving": steps.moving[shown], "usable": steps.usable[shown]}
         sums = {"margin": parts.sum(axis=1), "base": parts[:, -1]}
         return pl.DataFrame(facts | sums | dict(zip(self.model.features, parts[:, used].T, strict=True)))
 
