@@ -13,7 +13,8 @@ from headwise import read
 @pytest.mark.parametrize(("unit", "offset"), [(1000, 0), (1, 500), (1e6, 500)])
 def test_an_eye_on_another_clock_is_refused_and_inspect_finds_it(tmp_path, truth, command, unit, offset):
     path = save(tmp_path / "log.csv", own_columns(truth) | {"gaze_time": (truth.time + offset) * unit})
-    assert command("classify", path)[0] == 1
+    status, _, errors = command("classify", path)
+    assert (status, "headwise inspect" in errors) == (1, True)
     assert command("inspect", path, "--write-layout", tmp_path / "my.toml")[0] == 0
     np.testing.assert_allclose(read(path, tmp_path / "my.toml").gaze_time, truth.time, atol=1e-6)
 

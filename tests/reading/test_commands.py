@@ -64,6 +64,18 @@ def test_events_keep_their_trial_when_each_trial_restarts_the_clock(tmp_path, co
     assert set(outputs.read_events(tmp_path / "a.tsv")["trial"]) == {None}
 
 
+def test_events_that_a_person_saved_again_keep_their_names(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Onset;Duration;Peak Velocity;Trial;My Note\n1,5;0,2;80,5;007;x\n")
+    expected = {"onset": 1.5, "duration": 0.2, "peak_velocity": 80.5, "trial": "007", "My Note": "x"}
+    assert outputs.read_events(path).to_dicts() == [expected]
+
+
+def test_detect_needs_nothing_of_the_eye(tmp_path, own, truth, command):
+    broken = save(tmp_path / "a.csv", own_columns(truth) | {"gaze_x": "#DIV/0!"})
+    assert command("detect", broken)[:2] == command("detect", own)[:2]
+    assert command("classify", broken)[0] == 1
+
+
 def test_nothing_of_the_users_is_overwritten(tmp_path, own, command):
     other, link, settings = tmp_path / "other.csv", tmp_path / "link.csv", tmp_path / "session.json"
     shutil.copy(own, other)

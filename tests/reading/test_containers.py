@@ -126,6 +126,25 @@ def test_bids_motion(tmp_path, truth, euler):
         read(path)
 
 
+def test_bids_rows_are_the_clock_so_nothing_else_may_pass_for_one(tmp_path, truth):
+    path = save_bids(tmp_path, truth, euler=True)
+    first, *rest = path.read_text().splitlines(keepends=True)
+    path.write_text("".join([first, "\n", " \r\n", *rest, "\n"]))
+    assert_same(read(path), truth, gaze=False)
+    path.write_text("".join(["\t" * 8 + "\n", *rest]))
+    assert np.isnan(read(path).head[0]).all()
+    path.write_text("".join([first, first.partition("\t")[2], *rest]))
+    with pytest.warns(ReadingWarning, match="too few cells, first at line 2"):
+        read(path)
+    for lines, message in [
+        (["Study 4\n", first], "'Study 4', which is not"),
+        ([first.replace("\t", ",")], "9 are named"),
+    ]:
+        path.write_text("".join(lines))
+        with pytest.raises(HeadwiseError, match=message):
+            read(path)
+
+
 def test_bids_eye_tracking_has_its_sign_settled_by_the_data(tmp_path, truth):
     x, y, z = truth.gaze.T
     eye = tmp_path / "sub-01_recording-eye1_physio.tsv.gz"

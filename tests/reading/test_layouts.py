@@ -211,6 +211,7 @@ def test_vectors_in_one_cell(tmp_path, truth, separator, spell, options):
         ('unit = "date"', lambda micros: f"{moment(micros)}+02:00"),
         ('unit = "date"', lambda micros: f"{moment(micros):%H:%M:%S.%f}"),
         ('unit = "date"\nformat = "%m/%d/%Y %H:%M:%S%.f"', lambda micros: f"{moment(micros):%m/%d/%Y %H:%M:%S.%f}"),
+        ('unit = "date"\nformat = "%H%M%S%6f"', lambda micros: f"{moment(micros):%H%M%S%f}"),
     ],
 )
 def test_time_keeps_its_precision(tmp_path, truth, setting, stamp):
@@ -222,6 +223,13 @@ def test_time_keeps_its_precision(tmp_path, truth, setting, stamp):
 
 def moment(micros):
     return datetime(2024, 3, 4, 23, 59, 55) + timedelta(microseconds=micros)
+
+
+@pytest.mark.parametrize("mark", ",.")
+def test_thousands_are_not_taken_for_a_reset(tmp_path, truth, mark):
+    columns = base(truth) | {"time": [f"{round(it * 1000) + 5:,}".replace(",", mark) for it in truth.time]}
+    with pytest.raises(HeadwiseError, match="line 92: time seems to have thousands separators"):
+        by(tmp_path, columns, f'[time]\ncolumn = "time"\nunit = "ms"\n{HEAD}')
 
 
 def test_day_and_month_are_not_guessed(tmp_path, truth):
@@ -282,7 +290,7 @@ def test_parquet_and_a_pandas_index_of_dates(tmp_path, truth):
 @pytest.mark.parametrize("rate", [60, 200])
 def test_head_and_eye_in_separate_files(tmp_path, truth, rate):
     eye = person(time=np.arange(0.003, 11.9, 1 / rate))
-    head_path = save(tmp_path / "head.csv", base(truth))
+    head_path = save(tmp_path / "head.csv", base(truth) | {"marker": "go"})
     eye_path = save(tmp_path / "eye.csv", {"time": eye.time} | named("g{}", world_gaze(eye)))
     found = read(head_path, parse_layout(HEAD + '[gaze]\nvector = "g{x,y,z}"\nframe = "world"'), eye=eye_path)
     np.testing.assert_array_equal(np.unique(found.time), truth.time)
@@ -290,6 +298,7 @@ def test_head_and_eye_in_separate_files(tmp_path, truth, rate):
     np.testing.assert_array_equal(times, eye.time)
     np.testing.assert_allclose(found.gaze[1:][first], eye.gaze, atol=1e-3)
     assert (np.diff(found.time) >= 0).all()
+    assert (found.columns["marker"] == "go").sum() == len(truth)
 
 
 def test_separate_files_on_different_clocks_are_refused(tmp_path, truth):

@@ -155,6 +155,12 @@ def test_too_many_rows_are_refused_from_the_first_block(clean, loaded, monkeypat
         loaded(on_line(40, lambda line: "never reached" + line)(clean))
 
 
+def test_a_long_file_with_carriage_returns_is_not_cut(clean, loaded, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_BYTES_WITH_CR", len(clean) - 1)
+    with pytest.raises(HeadwiseError, match="end in CR"):
+        loaded(clean.replace("\n", "\r"))
+
+
 def test_angles_in_a_quaternions_columns_are_refused():
     with pytest.raises(HeadwiseError, match=r"row 1: .* should be a quaternion"):
         read(own_columns(SHORT) | {"head_qy": 20 + 90 * SHORT.time})

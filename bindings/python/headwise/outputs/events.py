@@ -21,10 +21,15 @@ EVENT_COLUMNS = {
     "trial_type": ("Kind of movement", None),
     "amplitude": ("Size of the head's turn", "deg"),
     "peak_velocity": ("Highest speed of the head", "deg/s"),
+    "direction": ("Way that the head turned: 0 is right, and 90 is up", "deg"),
+    "sector": ("Nearest of eight directions", None),
     "start_azimuth": ("Heading at the start, positive to the right", "deg"),
     "start_elevation": ("Elevation at the start, positive upwards", "deg"),
     "end_azimuth": ("Heading at the end, positive to the right", "deg"),
     "end_elevation": ("Elevation at the end, positive upwards", "deg"),
+    "shape": ("Kind of gesture: nod, shake or stroke", None),
+    "strokes": ("Number of strokes", None),
+    "head_only": ("Whether it was classified without the eye", None),
     "p_gesture": ("Probability that the movement is a Head Gesture", None),
     "source_time": ("Start, on the recording's own clock", "s"),
 }
@@ -64,7 +69,7 @@ def read_events(path: StrPath) -> "pl.DataFrame":
     """Read an events file, ours or one that a person has edited. It needs `onset` and `duration`, in seconds."""
     from headwise.reading.events import read_events
 
-    return read_events(Path(path))
+    return read_events(Path(path), EVENT_COLUMNS)
 
 
 def read_settings(path: StrPath) -> dict[str, Any]:

@@ -42,7 +42,8 @@ def open_motion(path: Path, channels_path: Path, layout: Layout | None) -> Sourc
     latency = next((it["name"] for it in channels if it["type"].upper() == "LATENCY"), None)
     table = TextTable(path, names=[channel["name"] for channel in channels], samples=bool(latency))
     gaze = layout.gaze if layout else None
-    used = [*head.columns, *head.up, *head.position, *filter(None, [latency])]
+    # A title or a header would pass for a sample, and shift the clock, were the first column not read as well.
+    used = [table.names[0], *head.columns, *head.up, *head.position, *filter(None, [latency])]
     frame = Cells.read(table, [tuple(table.names if layout else used)], []).frame
     time = frame[latency] if latency else _regular_times(frame, _sidecar(path), path)
     return Source(
@@ -111,7 +112,7 @@ def open_physio(path: Path) -> tuple[Table, Gaze]:
             "and x_coordinate's Units in degrees or radians"
         )
     table = TextTable(path, names=list(map(str, columns)), samples=False)
-    samples = Cells.read(table, [names], []).frame
+    samples = Cells.read(table, [(table.names[0], *names)], []).frame
     gaze = Gaze((Eye("angles", names),), frame, axes="right up", radians=unit.startswith("rad"), time=TIME)
     return _timed(table, samples, _regular_times(samples, described, path)), gaze
 
@@ -141,7 +142,7 @@ def _sidecar(path: Path) -> dict[str, Any]:
 
 def _regular_times(frame: pl.DataFrame, described: dict[str, Any], path: Path) -> pl.Series:
     rates = [described.get(key) for key in ("SamplingFrequencyEffective", "SamplingFrequency")]
-    rate = next((it for it in rates if isinstance(it, int | float) and it > 0), None)
+    rate = next((it for it in rates if isinstance(it, int | float) and 0 < it < np.inf), None)
     start = described.get("StartTime", 0)
     if rate is None or not isinstance(start, int | float):
         raise HeadwiseError(f"{path} has no times: it needs a LATENCY channel, or a SamplingFrequency in its sidecar")

@@ -32,7 +32,10 @@ def blocks(path: Path, dialect: Dialect, skipped: Counter[str]) -> Iterator[tupl
     """Each block below the header, with the share of the file read so far. Lines left out are counted in `skipped`."""
     with opened(path) as (file, stream):
         if dialect.newline == b"\r":
-            stream = io.BytesIO(stream.read(limits.MOST_BYTES // 32).replace(b"\r", b"\n"))
+            text = stream.read(limits.MOST_BYTES_WITH_CR)
+            if stream.read(1):
+                raise HeadwiseError(f"{path} is past the limit of 1 GB for lines that end in CR. Save it with LF")
+            stream = io.BytesIO(text.replace(b"\r", b"\n"))
         for _ in range(dialect.header.line):
             stream.readline(limits.LONGEST_LINE)
         while block := stream.read(BLOCK):

@@ -34,6 +34,7 @@ class Cells:
         rows: int | None = None,
         exact: Iterable[str] = (),
     ) -> "Cells":
+        """`vectors` as numbers, `others` as they are, and `exact` as numbers where that loses nothing."""
         numbers: list[str] = []
         rest = list(others)
         for names in vectors:
@@ -64,8 +65,9 @@ class Cells:
             values = np.empty((len(self), len(names)))
             for column, name in zip(values.T, names, strict=True):
                 start = 0
-                for chunk in self.frame[name].get_chunks():
-                    column[start : (start := start + len(chunk))] = chunk.to_numpy()
+                for chunk in self.frame[name].get_chunks():  # the whole column would be copied once more
+                    column[start : start + len(chunk)] = chunk.to_numpy()
+                    start += len(chunk)
             return values
         cells, lines = self.frame[names[0]], self.frame[LINE]
         parts = unpack(cells)

@@ -34,6 +34,7 @@ def seconds(
         raise HeadwiseError(f"{table.name}: {cells.name} holds numbers, not dates")
     rough = table.numbers(cells, lines).to_numpy(writable=True)
     rough[np.isinf(rough)] = np.nan
+    _refuse_thousands(table, cells.name, rough, lines)
     large = np.abs(rough) > LARGE * per_second
     if cells.dtype.is_float() or (not origin and not large.any()):
         exact = None
@@ -48,6 +49,14 @@ def seconds(
         return (rough - float(start)) / per_second, origin
     counted = exact - (Decimal(start) if exact.dtype.is_decimal() else start)
     return counted.cast(pl.Float64).to_numpy() / per_second, origin
+
+
+def _refuse_thousands(table: Table, name: str, times: Floats, lines: pl.Series) -> None:
+    """Whole numbers that pass from 993 to 1,004 or 1.004 would read as a clock that was reset."""
+    start = times[:1001]
+    row = int(np.argmax(start % 1 > 0))
+    if row and 500 <= start[row - 1] < 1000 and 1 <= start[row] < 1.5:
+        raise table.fault(lines[row], f"{name} seems to have thousands separators. Save it without them")
 
 
 def _wraps(milliseconds: Floats) -> Floats | None:

@@ -11,7 +11,7 @@ from headwise.errors import HeadwiseError
 from headwise.reading import clocks, rotations
 from headwise.reading.cells import Cells
 from headwise.reading.forms import eye_direction, head_positions, head_rotations
-from headwise.reading.layout import Columns, Gaze, Head, Layout, Pairs
+from headwise.reading.layout import Columns, Gaze, Head, Layout, Pairs, Time
 from headwise.reading.merging import merge, poses_at
 from headwise.reading.table import LINE, Table
 from headwise.recording import Floats, Recording
@@ -32,16 +32,18 @@ class Conversion:
         head = layout.head
         vectors = [head.columns, head.up, head.position]
         others = [part.column for part in (layout.time, head.valid, layout.pairs) if part]
+        texts = [*layout.columns.values(), *_dates(layout.time)]
         if gaze and not eye_table:
             vectors += _gaze_vectors(gaze)
             others += _gaze_others(gaze)
-        cells, right = Cells.read(table, vectors, layout.columns.values(), exact=others), None
+            texts += _dates(gaze.time)
+        cells, right = Cells.read(table, vectors, texts, exact=others), None
         if layout.pairs:
             cells, right = _pair(cells, layout.pairs)
         recording = self._heads(cells, right)
         if gaze and eye_table:
             time = gaze.time or layout.time
-            cells = Cells.read(eye_table, _gaze_vectors(gaze), [], exact=[time.column, *_gaze_others(gaze)])
+            cells = Cells.read(eye_table, _gaze_vectors(gaze), _dates(time), exact=[time.column, *_gaze_others(gaze)])
             when, _ = cells.seconds(time, int(recording.origin))
             looks = _gaze_directions(gaze, head, cells, poses_at(recording, when))
             return merge(recording, when, looks, self.warnings)
@@ -66,7 +68,7 @@ class Conversion:
             rotation[:] = np.nan  # a logger that was never given the head writes zeros, which is not stillness
         columns = {ours: cells.text(theirs) for ours, theirs in layout.columns.items()}
         for name in layout.columns.values():
-            if cells.frame[name].cast(pl.String).str.contains("\ufffd", literal=True).any():
+            if cells.frame[name].cast(pl.String).str.contains("\N{REPLACEMENT CHARACTER}", literal=True).any():
                 self.warnings.append(f"some letters of {name} were lost, since the file is not saved as UTF-8")
         return Recording(time, rotation, position=position, origin=origin, columns=columns, name=cells.table.name)
 
@@ -121,6 +123,11 @@ def _gaze_vectors(gaze: Gaze) -> list[Columns]:
 
 def _gaze_others(gaze: Gaze) -> list[str]:
     return [part.column for part in (gaze.time, *(eye.valid for eye in gaze.eyes)) if part]
+
+
+def _dates(time: Time | None) -> list[str]:
+    """A date is text even where it is all digits."""
+    return [time.column] if time and time.unit == "date" else []
 
 
 def _pair(cells: Cells, pairs: Pairs) -> tuple[Cells, Cells]:

@@ -41,7 +41,7 @@ def sniff(name: str, start: bytes, known: Known, names: Sequence[str]) -> Dialec
         raise HeadwiseError(f"{name} is not UTF-8 text. If it is a workbook or UTF-16, save it as CSV UTF-8")
     if not start or start.isspace():
         raise HeadwiseError(f"{name} has no samples: the file is empty")
-    newline = b"\n" if b"\n" in start else b"\r"
+    newline = b"\r" if b"\n" not in start and b"\r" in start else b"\n"
     wanted = LINES_SEARCHED + ROWS_SAMPLED
     text = b"\n".join(start.split(newline, wanted)[:wanted]).decode("utf-8-sig", "replace")
     lines = text.replace("\r", "").split("\n")

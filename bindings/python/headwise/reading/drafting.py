@@ -62,8 +62,8 @@ class _Sample:
 
     def _packed(self, name: str) -> Group | None:
         sizes = unpack(self.cells.frame[name].drop_nulls().head(50)).list.len()
-        size = sizes.median()
-        return Group((name,), frozenset(naming.split(name)), "packed", int(str(size)[0])) if size in (3, 4) else None
+        size = next((it for it in (3, 4) if it == sizes.median()), None)
+        return Group((name,), frozenset(naming.split(name)), "packed", size) if size else None
 
     def _is_unit(self, group: Group) -> bool:
         return bool((np.abs(rotations.lengths(self.vectors[group]) - 1) < 0.06).mean() > 0.8)

@@ -1,5 +1,6 @@
 """Reads an events file back."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -12,15 +13,15 @@ from headwise.reading.table import LINE, to_numbers
 TIMES = ("onset", "duration")
 
 
-def read_events(path: Path) -> pl.DataFrame:
+def read_events(path: Path, known: Iterable[str]) -> pl.DataFrame:
+    """Columns that differ from `known` ones only in case or punctuation take their names."""
     table = open_table(path, lambda names: set(TIMES) <= set(map(plain, names)), samples=False)
-    ours = {plain(name): name for name in (*TIMES, "trial_type", "source_time")}
+    ours = {plain(name): name for name in (*known, *ANNOTATIONS)}
     names = [ours.get(plain(name), name) for name in table.names if name]
     frame = table.select(TIMES, [name for name in names if name not in TIMES])
-    for row in (
-        frame.filter(~pl.col("onset").is_finite().fill_null(False) | (pl.col("duration") < 0)).head(1).rows(named=True)
-    ):
-        raise table.fault(row[LINE], "an event needs an onset, and a duration that is not negative")
+    wrong = frame.filter(~pl.col("onset").is_finite().fill_null(False) | (pl.col("duration") < 0))
+    if len(wrong):
+        raise table.fault(wrong[LINE][0], "an event needs an onset, and a duration that is not negative")
     return frame.select(_typed(frame[name]) for name in names)
 
 

@@ -4,6 +4,7 @@ from headwise.errors import HeadwiseError
 
 MOST_ROWS = 50_000_000  # nearly five days at 120 Hz
 MOST_BYTES = 32 * 10**9
+MOST_BYTES_WITH_CR = 10**9  # old Macs' line ends are changed in memory
 LONGEST_LINE = 2**20
 FEWEST_TO_JUDGE = 10  # rows, for a rate
 LOWEST_RATE = 10.0

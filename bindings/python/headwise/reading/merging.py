@@ -43,7 +43,10 @@ def merge(heads: Recording, when: Floats, gaze: Floats, warnings: list[str]) -> 
         latest = np.searchsorted(eye_time, head_time, side="right") - 1
         rows.append(np.insert(head, following[extra], head[np.maximum(following[extra] - 1, 0)]))
         looks.append(np.insert(np.where(latest < 0, -1, eye[latest]), following[extra], eye[extra]))
-    recording, look = heads[np.concatenate(rows)], np.concatenate(looks)
+    row, look = np.concatenate(rows), np.concatenate(looks)
+    recording = heads[row]
+    if "marker" in recording.columns:  # a pose that repeats is not marked again
+        recording.columns["marker"][1:][row[1:] == row[:-1]] = ""
     recording.gaze, recording.gaze_time = gaze[look], when[look]
     recording.gaze[look < 0] = recording.gaze_time[look < 0] = np.nan
     together = np.abs(recording.gaze_time - recording.time) < APART

@@ -29,7 +29,7 @@ class TextTable(Table):
         known: Whether some names are a header that the caller can use. Failing one, the line with most names is taken.
         names: The columns of a tab-separated file that has no header.
         samples: Whether a row without any number is a remark, to be left out. If not, a file with no header keeps
-            even its empty rows, since their count may be its clock.
+            even its rows of empty cells, since their count may be its clock.
     """
 
     row_word = "line"
@@ -41,6 +41,8 @@ class TextTable(Table):
             self.dialect = sniff(str(path), stream.read(SEARCHED), known, names)
         self.path, self.header, self.samples = path, self.dialect.header, samples
         super().__init__(str(path), self.header.names)
+        if names and (most := max(map(len, self.dialect.first_rows), default=0)) < len(names):
+            raise HeadwiseError(f"{path} has {most} columns between tabs, but {len(names)} are named for it")
 
     def select(
         self, numbers: Collection[str], others: Collection[str], rows: int | None = None, exact: Collection[str] = ()
@@ -95,6 +97,8 @@ class TextTable(Table):
         frame.insert_column(0, pl.Series(LINE, starts, pl.UInt32))
         if self.header.line or self.samples:
             frame = self._samples(frame, list(types))
+        elif a_row_a_line and frame[columns[0]].has_nulls():
+            frame = self._less_blank_lines(block, frame)
         for place in spare:
             if frame[place].count() and len(long := frame.filter(pl.col(place).str.strip_chars() != "")):
                 hint = " Decimal commas in a comma-separated file do this." * (self.header.separator == ",")
@@ -123,6 +127,11 @@ class TextTable(Table):
         """Polars reads a cell that is not there as an empty one, but the cells before it may have shifted."""
         separators = count_on_lines(block, ord(self.header.separator), suspects - np.uint32(line))
         self.short_lines += suspects[separators < len(self.names) - 1].tolist()
+
+    def _less_blank_lines(self, block: bytes, frame: pl.DataFrame) -> pl.DataFrame:
+        filled = [bool(text.strip(b" \r")) for text in block.split(b"\n")[:-1]]
+        self.skipped += {"empty": filled.count(False)}
+        return frame.filter(pl.Series(filled))
 
     def _quote_fault(self, block: bytes, line: int) -> HeadwiseError:
         odd = (number for number, text in enumerate(block.split(b"\n"), line) if text.count(b'"') % 2)

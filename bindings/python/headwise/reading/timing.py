@@ -54,8 +54,8 @@ class Signal(NamedTuple):
         seconds = steps[seen].sum()
         return cls(
             float((changed & seen).sum() / seconds) if seconds else 0.0,
-            float((~changed & seen).sum() / len(values)),
-            float(lost.mean()),
+            float((~changed & seen).sum() / max(len(values), 1)),
+            float(lost.sum() / max(len(values), 1)),
             float((elapsed[ends] - elapsed[starts]).max(initial=0)),
         )
 
