@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reading.logs import assert_same, own_columns, person, save
+from reading.logs import assert_same, named, own_columns, person, save
 
 from headwise import HeadwiseError
 from headwise.reading import ReadingWarning, blocks, limits, read
@@ -159,6 +159,11 @@ def test_a_long_file_with_carriage_returns_is_not_cut(clean, loaded, monkeypatch
     monkeypatch.setattr(limits, "MOST_BYTES_WITH_CR", len(clean) - 1)
     with pytest.raises(HeadwiseError, match="end in CR"):
         loaded(clean.replace("\n", "\r"))
+
+
+def test_a_quaternion_in_a_sensors_raw_counts_is_scaled():
+    found = read(own_columns(SHORT) | named("head_q{}", np.round(SHORT.head * 2**14)))
+    np.testing.assert_allclose(found.head, SHORT.head, atol=1e-4)
 
 
 def test_angles_in_a_quaternions_columns_are_refused():

@@ -11,6 +11,7 @@ ENDINGS = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet", 
 # How our own tables begin, so that a second run on a folder does not take them for recordings.
 OUTPUT_HEADER = re.compile(
     rb"onset\Wduration|time\Wstate\Wp_gesture|file\t(seconds|participant)\t|condition\t(method|first)\t"
+    rb"|scoring\Wprotocol|participant\Wgain\W"
 )
 
 

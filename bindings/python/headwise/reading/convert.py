@@ -85,10 +85,13 @@ class Conversion:
         stride = len(rotation) // 1000 + 1
         size = rotations.lengths(rotation[::stride])
         odd, used = np.abs(size - 1) > 0.1, size > 1e-3
-        if (odd & used).sum() > used.sum() / 2 and np.ptp(size[used]) > 0.1 * np.median(size[used]):
+        if (odd & used).sum() <= used.sum() / 2:
+            return
+        if np.ptp(size[used]) > 0.1 * (usual := np.median(size[used])):
             row = int(np.argmax(odd & used))
             cause = f"{', '.join(names)} should be a quaternion, but its length is {size[row]:.3g}, not 1"
             raise cells.table.fault(cells.frame[LINE][row * stride], cause)
+        rotation /= usual  # a sensor's raw counts, which the core would take for a lost pose
 
     def _gaze_time(self, cells: Cells, gaze: Gaze, heads: Recording) -> Floats | None:
         if gaze.time is None:
@@ -104,7 +107,6 @@ class Conversion:
 
 def _gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, right: Cells | None = None) -> Floats:
     """Gaze in the head's frame, given the head's pose at each row. `right` has the right eye's rows, if it has any."""
-
     combine = Combiner()
 
     def piece(rows: slice) -> Floats:
