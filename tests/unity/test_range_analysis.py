@@ -22,7 +22,7 @@ def table():
     return range_test.by_participant(
         [
             recording("a", (0.32, first), (12.8, "putt failed_time reset putt . .")),
-            recording("b", (0.32, "putt . . . holed putt failed_gaze ease_3")),
+            recording("b", (0.32, "Putt . . . HOLED putt failed_gaze ease_3")),
         ]
     )
 

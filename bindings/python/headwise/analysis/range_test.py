@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from headwise import outputs
-from headwise.detection.runs import participants, runs
+from headwise.detection.runs import participants, run_starts, runs
 from headwise.errors import HeadwiseError
 from headwise.recording import Recording
 
@@ -47,7 +47,7 @@ def _outcomes(recording: Recording) -> Iterator[dict[str, Any]]:
         elif marker == "overshoot":
             overshoots += 1
         elif stroke and marker.startswith(("holed", "failed")):
-            outcome = {"time": time - began, "error": 0.0} if marker == "holed" else {"error": 1.0}
+            outcome = {"time": time - began, "error": 0.0} if marker.startswith("holed") else {"error": 1.0}
             yield {"gain": gain, "stroke": stroke, "overshoots": overshoots} | outcome
             stroke = None
         elif re.fullmatch(r"ease_[1-7]", marker):
@@ -57,11 +57,11 @@ def _outcomes(recording: Recording) -> Iterator[dict[str, Any]]:
 def _markers(recording: Recording) -> Iterator[tuple[float, str, float]]:
     """The gain, text and time of each marker in a block of putts."""
     for condition, rows in runs(recording, "condition"):
-        if (gain := re.fullmatch(r"gain_(\d*\.?\d+)", condition)) and float(gain[1]):
+        if (gain := re.fullmatch(r"gain_(\d*\.?\d+)", condition.casefold())) and float(gain[1]):
             block = recording[rows]
-            yield from (
-                (float(gain[1]), text, float(block.time[at.start])) for text, at in runs(block, "marker") if text
-            )
+            for text, first in zip(*run_starts(block, "marker"), strict=True):
+                if text:
+                    yield float(gain[1]), text.casefold(), float(block.time[first])
 
 
 def by_gain(table: pl.DataFrame) -> pl.DataFrame:
