@@ -150,6 +150,12 @@ def test_a_recording_reads_back_exactly(tmp_path, name):
     np.testing.assert_allclose([again.time, again.gaze_time], [first.time, first.gaze_time], rtol=0, atol=1e-9)
 
 
+def test_missing_text_from_pandas_is_written_as_missing(tmp_path, truth):
+    made = Recording(truth.time[:2], truth.head[:2], columns={"marker": np.array([np.nan, "go"], object)})
+    outputs.write_recording(tmp_path / "a.csv", made)
+    assert read(tmp_path / "a.csv").columns["marker"].tolist() == ["", "go"]
+
+
 @given(st.text("=+-@'\"\t\n,;a1 é(", max_size=6).map(str.strip))
 def test_text_survives_and_is_never_a_formula(tmp_path_factory, label):
     path = tmp_path_factory.getbasetemp() / "label.csv"

@@ -65,6 +65,11 @@ def test_a_stuck_tracker_clock_gives_way_to_the_host(tmp_path, truth):
     assert found.gaze_time is None
 
 
+def test_so_does_a_placeholder_for_the_eyes_time(truth):
+    with pytest.warns(ReadingWarning, match="does not keep time"):
+        assert read(own_columns(truth) | {"gaze_time": 0 * truth.time}).gaze_time is None
+
+
 def test_a_tracker_clock_is_steadier_than_the_rows_and_follows_their_jump(tmp_path):
     truth = person(rate=125)
     columns = sranipal_columns(truth)
@@ -285,6 +290,9 @@ def test_parquet_and_a_pandas_index_of_dates(tmp_path, truth):
         read(tmp_path / "cut.parquet")
     dates = pd.Timestamp("2024-01-01") + pd.to_timedelta(truth.time, unit="s")
     assert_same(read(pd.DataFrame(own_columns(truth) | {"time": dates}).set_index("time")), truth)
+    found = read(pd.DataFrame(own_columns(truth) | {"block": "a"}).set_index(["block", "time"]), keep="block")
+    assert_same(found, truth)
+    assert set(found.columns["block"]) == {"a"}
 
 
 @pytest.mark.parametrize("rate", [60, 200])

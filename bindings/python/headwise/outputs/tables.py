@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -76,7 +77,12 @@ def recording_frame(recording: Recording) -> "pl.DataFrame":
     if recording.gaze_time is not None:
         columns["gaze_time"] = on_source_clock(recording.gaze_time)
     for name, others in recording.columns.items():
-        columns[name] = pl.Series(others.tolist(), strict=False) if others.dtype == object else others
+        if others.dtype == object:  # where pandas leaves NaN for missing text
+            columns[name] = pl.Series(
+                [None if isinstance(it, float) and math.isnan(it) else it for it in others.tolist()], strict=False
+            )
+        else:
+            columns[name] = others
     return pl.DataFrame(columns)
 
 

@@ -30,7 +30,7 @@ def read(
     from headwise.reading import quality
     from headwise.reading.loading import load
 
-    reading = load(source, layout, eye=eye, keep=keep, dejitter=dejitter)
+    reading = load(source, layout, eye=eye, keep=[keep] if isinstance(keep, str) else keep, dejitter=dejitter)
     quality.check(reading, gaze=reading.recording.gaze is not None, strict=False)
     for warning in reading.warnings:
         warnings.warn(f"{reading.recording.name}: {warning}", ReadingWarning, stacklevel=2)

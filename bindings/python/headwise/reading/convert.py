@@ -8,7 +8,7 @@ import polars as pl
 
 from headwise._binocular import Combiner
 from headwise.errors import HeadwiseError
-from headwise.reading import clocks, rotations
+from headwise.reading import clocks, limits, rotations
 from headwise.reading.cells import Cells
 from headwise.reading.forms import eye_direction, head_positions, head_rotations
 from headwise.reading.layout import Columns, Gaze, Head, Layout, Pairs, Time
@@ -96,13 +96,22 @@ class Conversion:
     def _gaze_time(self, cells: Cells, gaze: Gaze, heads: Recording) -> Floats | None:
         if gaze.time is None:
             return None
-        if not gaze.time.own_clock:
+        if gaze.time.own_clock:
+            when = clocks.onto_host_clock(cells.seconds(gaze.time)[0], heads.time)
+        else:
             when, _ = cells.seconds(gaze.time, int(heads.origin))
-            return None if np.isnan(when).all() else when
-        aligned = clocks.onto_host_clock(cells.seconds(gaze.time)[0], heads.time)
-        if aligned is None and len(cells) > 10:
+            if np.isnan(when).all():
+                return None
+            # One time for a gaze that changes is a logger's placeholder, and not an eye that sent nothing new.
+            if not _varies(when) and heads.gaze is not None and _varies(heads.gaze[:, 0]):
+                when = None
+        if when is None and len(cells) > limits.FEWEST_TO_JUDGE:
             self.warnings.append(f"{gaze.time.column} does not keep time, so gaze goes by {self.layout.time.column}")
-        return aligned
+        return when
+
+
+def _varies(values: Floats) -> bool:
+    return bool(np.fmin.reduce(values) < np.fmax.reduce(values))
 
 
 def _gaze_directions(gaze: Gaze, head: Head, cells: Cells, poses: Recording, right: Cells | None = None) -> Floats:

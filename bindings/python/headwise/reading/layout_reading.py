@@ -31,6 +31,8 @@ def load_layout(source: str | os.PathLike[str] | Layout) -> Layout:
     """A built-in layout by name, or the one in a TOML file."""
     if isinstance(source, Layout):
         return source
+    if not isinstance(source, str | os.PathLike):
+        raise HeadwiseError(f"a layout is given by its name or its file's path, not as a {type(source).__name__}")
     if source in built_in():
         return built_in()[str(source)]
     if not Path(source).is_file():

@@ -25,8 +25,9 @@ def open_table(source: Any, known: Known = lambda names: False, *, samples: bool
         return FrameTable("data frame", source)
     if not (isinstance(source, Mapping) or hasattr(source, "columns")):
         raise HeadwiseError(f"a recording is read from a path or a data frame, not from {type(source).__name__}")
-    if getattr(getattr(source, "index", None), "name", None):  # pandas, perhaps with time as its index
-        source = source.reset_index(drop=source.index.name in source.columns)
+    for level in getattr(getattr(source, "index", None), "names", ()):  # pandas, perhaps with time in its index
+        if level is not None and level not in source.columns:
+            source = source.reset_index(level)
     names = source if isinstance(source, Mapping) else source.columns
     return FrameTable("data frame", pl.DataFrame([_series(str(name), source[name]) for name in names]))
 
