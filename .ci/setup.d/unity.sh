@@ -1,5 +1,6 @@
 #!/bin/bash
 # Mono and the .NET SDK 8, for the Unity package's tests. With HEADWISE_REQUIRE_CSHARP set, none of them may skip.
+# Debian has no .NET: unless it is there already, it comes from conda-forge, for which micromamba must be on the PATH.
 if [ ! -e /usr/lib/mono/4.5/Facades/netstandard.dll ] || ! command -v readelf >/dev/null; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends mono-devel binutils

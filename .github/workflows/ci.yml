@@ -14,8 +14,8 @@ jobs:
     timeout-minutes: 45
     container:
       image: python:3.11-bookworm
-      # The LSL tests make a network namespace, and bring up its loopback.
-      options: --cap-add SYS_ADMIN --cap-add NET_ADMIN
+      # The LSL tests make a network namespace and bring up its loopback, and one sets the clock of a time namespace.
+      options: --cap-add SYS_ADMIN --cap-add NET_ADMIN --cap-add SYS_TIME
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2

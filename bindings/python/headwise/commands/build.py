@@ -1,12 +1,9 @@
 """Compile the core for a headset, a desktop or the web, with a model baked in. The result needs no Python."""
 
 import argparse
-import tempfile
 from pathlib import Path
 
 from headwise.errors import HeadwiseError
-from headwise.model import Model
-from headwise.native.sources import plain_c, read_sources
 from headwise.native.targets import TARGETS, compile_library
 
 
@@ -23,6 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    import tempfile
+
+    from headwise.model import Model
+    from headwise.native.sources import plain_c, read_sources
     from headwise.outputs import atomic
 
     if options.output.exists() and not options.output.is_dir():

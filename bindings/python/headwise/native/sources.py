@@ -2,14 +2,13 @@
 
 import hashlib
 import re
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from headwise.baking import model_to_c
 from headwise.errors import HeadwiseError, require
 from headwise.model import Model
+from headwise.native.tools import run_tool
 
 _PACKAGED = Path(__file__).parent / "tree"  # setup.py copies core/ and bindings/c/ here for a wheel
 ROOT = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4]
@@ -98,9 +97,3 @@ def _between(generated: str, start: str, end: str) -> str:
     if not found:
         raise HeadwiseError('this version of Cython lays out its C in a new way. Try: pip install "Cython==3.3.*"')
     return start + stretch
-
-
-def run_tool(module: str, *arguments: str | Path, cwd: Path) -> None:
-    done = subprocess.run([sys.executable, "-m", module, *arguments], cwd=cwd, capture_output=True, text=True)
-    if done.returncode:
-        raise HeadwiseError(f"{module} failed:\n{done.stderr[-4000:]}")
