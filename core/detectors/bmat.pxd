@@ -8,9 +8,12 @@ from core.detectors.interface cimport (
 )
 from core.detectors.movements cimport Movements, follow
 from core.detectors.settings cimport steps_in
-from core.detectors.trace cimport Trace, velocity_at
+from core.detectors.trace cimport Trace, in_a_row, load_velocity, slot, velocity_at
 from core.geometry cimport Vector, add, dot, subtract
 from core.maths cimport finite, ratio
+
+cdef enum:
+    RUN = 64
 
 cdef struct Moments:  # of velocity
     double count
@@ -86,20 +89,33 @@ cdef inline void mark_trial(Bmat* method, const double* settings, const Trace* t
         pool(method, settings, window)
 
 
+cdef inline void judge_run(
+    const Bmat* method, Movements* movements, const Trace* trace, int64_t first, int64_t count
+) noexcept nogil:
+    """Of up to RUN steps whose slots lie in a row. The distances come first, so that their loop vectorises."""
+    cdef double distances[RUN]  # squared, in radii
+    cdef Vector radii
+    cdef int64_t at = slot(first), i
+    for i in range(count):
+        radii = product(subtract(load_velocity(&trace.velocities, at + i), method.centre), method.per_radius)
+        distances[i] = dot(radii, radii)
+    for i in range(count):
+        follow(movements, trace, first + i, distances[i] > 1)
+
+
 cdef inline int64_t judge(
     Bmat* method, const double* settings, Movements* movements, const Trace* trace, int64_t first
 ) noexcept nogil:
-    cdef int64_t index, boundary
-    cdef Vector radii
+    cdef int64_t boundary, count
     cdef Moments window
     while first < trace.ready:
         boundary = (first // method.window + 1) * method.window
-        for index in range(first, min(boundary, trace.ready)):
-            radii = product(subtract(velocity_at(trace, index), method.centre), method.per_radius)
-            follow(movements, trace, index, dot(radii, radii) > 1)
+        while first < min(boundary, trace.ready):
+            count = min(in_a_row(first, min(boundary, trace.ready), 0), <int64_t>RUN)
+            judge_run(method, movements, trace, first, count)
+            first += count
         if boundary <= trace.ready and not method.marked and not method.given:
             window = moments(trace, boundary - method.window, boundary)
             if slower_than(window, settings[HW_QUIET_SPEED]):
                 pool(method, settings, window)
-        first = boundary
     return trace.ready

@@ -66,9 +66,12 @@ cdef inline Quaternion rotation_at(const Trace* trace, int64_t index) noexcept n
     return load(&trace.rotations, slot(index))
 
 
+cdef inline Vector load_velocity(const Velocities* velocities, int64_t at) noexcept nogil:
+    return Vector(velocities.x[at], velocities.y[at], velocities.z[at])
+
+
 cdef inline Vector velocity_at(const Trace* trace, int64_t index) noexcept nogil:
-    cdef int64_t at = slot(index)
-    return Vector(trace.velocities.x[at], trace.velocities.y[at], trace.velocities.z[at])
+    return load_velocity(&trace.velocities, slot(index))
 
 
 cdef inline void start(Trace* trace, double time, Quaternion rotation) noexcept nogil:

@@ -191,7 +191,7 @@ def test_a_subjects_sessions_are_one_participant(labelled):
 
 
 def test_unrated_recordings_and_reset_clocks(labelled):
-    with pytest.warns(StudyWarning, match="none of it is rated"):
+    with pytest.warns(StudyWarning, match="no head pose in it is rated"):
         assert len(Study([labelled[0], (labelled[1][0], {})]).blocks) == 2
     with pytest.raises(HeadwiseError, match="clock goes back"):
         Study([(posed(clock(5) % 3, 0.0), labelled[0][1])])

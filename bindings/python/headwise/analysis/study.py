@@ -85,7 +85,7 @@ class Study:
             sessions = _sessions(recording, labels, nameless) if labels or not self.has_labels else []
             self.sessions += sessions
             if self.has_labels and not any(session.blocks for session in sessions):
-                warnings.warn(f"{recording.name} is left out: none of it is rated", StudyWarning, stacklevel=2)
+                warnings.warn(f"{recording.name} is left out: no head pose in it is rated", StudyWarning, stacklevel=2)
         self.blocks = [block for session in self.sessions for block in session.blocks]
         if not self.blocks:
             raise HeadwiseError("no head pose lies in a rated span" if self.has_labels else "there are no head poses")
