@@ -74,6 +74,6 @@ def test_the_report_gives_the_rates_that_inspect_does(tmp_path, truth, command):
     turning.head = unity_rotation(0, 10 * truth.time, 0).as_quat()
     path = save(tmp_path / "log.csv", own_columns(turning[np.arange(len(truth)).repeat(2)]))
     command("detect", path, "--report", tmp_path / "page.html")
-    page, shown = (tmp_path / "page.html").read_text(), command("inspect", path)[1]
+    page, shown = (tmp_path / "page.html").read_text("utf-8"), command("inspect", path)[1]
     assert "Rows a second</th><td>180.1" in page and "180.1 a second" in shown
     assert "poses a second</th><td>90.0" in page and "90.0 new samples" in shown

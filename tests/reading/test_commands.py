@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading.logs import own_columns, person, save, sranipal_columns
 
-from headwise import Recording, batch, classify, outputs
+from headwise import HeadwiseError, Recording, batch, classify, outputs
 from headwise.reading import read
 
 
@@ -34,7 +34,7 @@ def test_the_files_hold_what_python_returns(tmp_path, own, truth, command):
     np.testing.assert_allclose(found["onset"], expected.events["onset"], atol=1e-6)
     assert outputs.read_settings(events).items() >= {"sensitivity": 0.7, "source": "session.csv"}.items()
     assert json.loads(events.with_suffix(".json").read_text())["onset"]["Units"] == "s"
-    assert "<html" in report.read_text()
+    assert "<html" in report.read_text("utf-8")
 
 
 def test_with_no_output_the_movements_are_printed(own, truth, command):
@@ -106,6 +106,16 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         temporary.write_text("half")
         raise KeyboardInterrupt
     assert [(it.name, it.read_text()) for it in tmp_path.iterdir()] == [("a.txt", "old")]
+
+
+def test_an_output_that_windows_has_locked_is_named(tmp_path, monkeypatch):
+    def locked(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(type(tmp_path), "replace", locked)
+    with pytest.raises(HeadwiseError, match=r"a\.txt cannot be replaced"):
+        outputs.write_text(tmp_path / "a.txt", "new")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_folder_with_a_bad_file_and_clashing_names(tmp_path, own, command):

@@ -13,6 +13,8 @@ from headwise.commands import _classifier, _printing
 if TYPE_CHECKING:
     from headwise.live import Streamer
 
+STATUS_WIDTH = 70
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--head", default="", metavar="NAME", help="the head's stream (default: found by its labels)")
@@ -53,7 +55,9 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _say(message: str, end: str = "\n") -> None:
-    print("\r\x1b[K" * sys.stderr.isatty() + _printing.printable(message), end=end, file=sys.stderr, flush=True)
+    # Spaces wipe the status line, since the classic Windows console takes no escape codes.
+    wipe = "\r" + " " * STATUS_WIDTH + "\r" if sys.stderr.isatty() else ""
+    print(wipe + _printing.printable(message), end=end, file=sys.stderr, flush=True)
 
 
 def _show_status(streamer: "Streamer", done: threading.Event) -> None:

@@ -28,7 +28,10 @@ def atomic(path: StrPath) -> Iterator[Path]:
         yield temporary
         if target.exists():
             temporary.chmod(target.stat().st_mode)
-        temporary.replace(target)
+        try:
+            temporary.replace(target)
+        except PermissionError:
+            raise HeadwiseError(f"{path} cannot be replaced. Is it open in another program?") from None
     finally:
         temporary.unlink(missing_ok=True)
 
