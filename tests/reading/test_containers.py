@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -87,6 +88,12 @@ def test_a_damaged_xdf_gives_a_recording_or_a_message(tmp_path_factory, edits, k
         assert len(load(path).recording) <= 2 * len(short)
     except HeadwiseError as error:
         assert "bad.xdf" in str(error)
+
+
+def test_a_missing_extra_names_the_file(tmp_path, own, command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyxdf", None)
+    (tmp_path / "lab.xdf").write_bytes(b"XDF:")
+    assert "lab.xdf: this needs pyxdf" in command("classify", tmp_path)[2]
 
 
 def save_bids(folder, truth, euler):
