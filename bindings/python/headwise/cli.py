@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -18,6 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Imports make many objects and no garbage, so looking through them, now or at exit, is time lost.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has a code page, which a file's name may not fit
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(prog="headwise", description=headwise.__doc__)
     parser.add_argument("--version", action="version", version=f"headwise {headwise.__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
