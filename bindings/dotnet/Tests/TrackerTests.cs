@@ -131,6 +131,16 @@ static class TrackerTests
     }
 
     [Test]
+    public static void ACustomSourceThatFailsToStartIsLoggedWithItsTrace()
+    {
+        var rig = new Rig();
+        rig.Tracker.CustomEyes = () => throw new InvalidOperationException("no device");
+        rig.Run(1);
+        Check.Logged(Player.Errors, nameof(ACustomSourceThatFailsToStartIsLoggedWithItsTrace));
+        Check.That(!rig.Tracker.enabled, "a disabled tracker");
+    }
+
+    [Test]
     public static void TheEndsOfTheSlidersAreInRange()
     {
         Rig rig = Settled();

@@ -132,7 +132,9 @@ namespace Headwise
             }
             catch (Exception error) when (error is HeadwiseException || source == null) // or it never started
             {
-                Debug.LogError("Headwise is off: " + error.Message, this);
+                // Any other exception is a bug, as in a custom source, and needs its stack trace.
+                string cause = error is HeadwiseException ? error.Message : error.ToString();
+                Debug.LogError("Headwise is off: " + cause, this);
                 enabled = false;
             }
             finally
