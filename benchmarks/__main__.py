@@ -14,7 +14,7 @@ from pathlib import Path
 import headwise
 
 HERE = Path(__file__).resolve().parent
-ON_REQUEST = ["accuracy", "adapting", "cross_validation"]  # slow, or not about speed
+ON_REQUEST = ["accuracy", "adapting", "cross_validation", "held_out"]  # slow, or not about speed
 TABLE = r"(?:^\|.*\n)+"
 
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import defaultdict
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,20 @@ import headwise
 from headwise import Recording
 from headwise.reading import loading
 from headwise.shipped import sources
-from headwise.simulation.shapes import RATE, to_quaternion
+from headwise.simulation.shapes import RATE, to_angles, to_direction, to_quaternion
 
 SHARES = ("recall", "false_share", "gaze_recall", "still_recall")
 TIMINGS = ("found", "onset_ms", "release_ms", "entries")
+WORSE_TRACKERS = {
+    "As recorded": {},
+    "Eye 20 ms earlier": {"delay": -0.02},
+    "Eye 60 ms earlier": {"delay": -0.06},
+    "Eye 60 ms later": {"delay": 0.06},
+    "Eye's angles times 0.6": {"gain": 0.6},
+    "Eye's angles times 1.3": {"gain": 1.3},
+    "Noise of 1° added": {"noise": 1.0},
+    "A fifth of the eye's samples lost": {"loss": 0.2},
+}
 
 
 class Truth:
@@ -38,6 +49,15 @@ class Truth:
         last_break = breaks[np.searchsorted(breaks, np.arange(len(flags)), "right") - 1]
         return self.time - self.time[last_break] >= seconds
 
+    def through(self, delay=0.0, gain=1.0, noise=0.0, loss=0.0):
+        """The same movements, as a worse eye tracker would have reported them."""
+        rng, worse = np.random.default_rng(0), copy(self)
+        rows = np.arange(len(self.time)) - round(delay / np.median(np.diff(self.time)))
+        eye = to_angles(self.recording.gaze)[rows.clip(0, len(rows) - 1)] * gain + rng.normal(0, noise, (len(rows), 2))
+        eye[rng.uniform(size=len(eye)) < loss] = np.nan
+        worse.recording = Recording(self.time, self.recording.head, to_direction(eye))
+        return worse
+
     def short_gestures(self):
         edges = np.flatnonzero(np.diff(np.r_[0, self.gesture, 0]))
         spans = (slice(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True))
@@ -46,7 +66,7 @@ class Truth:
 
 def judge(truth, **options):
     """Lists of figures: one share for the recording, and one timing for each of its short gestures."""
-    state = headwise.classify(truth.recording, **options).samples["state"].to_numpy()
+    state = headwise.classify(truth.recording, check=False, **options).samples["state"].to_numpy()
     called, time, figures = state == "head_gesture", truth.time, defaultdict(list)
     entered = called & ~np.r_[False, called[:-1]]
     shares = {
@@ -109,6 +129,12 @@ def table(heading, rows):
         print(f"| {title} | {' | '.join(cells)} |")
 
 
+def with_worse_tracker(sets, **faults):
+    """An eye that is frozen in the world is left out, since it would no longer be frozen."""
+    working = {name: [it for it in truths if (it.no_gesture == it.gaze).all()] for name, truths in sets.items()}
+    return by_set({name: [it.through(**faults) for it in truths] for name, truths in working.items()})
+
+
 def gestures_in(recordings, **options):
     events = [headwise.classify(it, **options).events.filter(trial_type="head_gesture") for it in recordings]
     shapes = np.concatenate([it["shape"].to_numpy() for it in events])
@@ -149,6 +175,8 @@ def main(data):
     table("Set", rows)
     curve = {level: summarise(by_set(sets, sensitivity=level)) for level in (0, 0.25, 0.5, 0.75, 1)}
     table("Sensitivity", {level: {name: it[name] for name in order[:4]} for level, it in curve.items()})
+    trackers = {title: summarise(with_worse_tracker(sets, **faults)) for title, faults in WORSE_TRACKERS.items()}
+    table("Tracker", {title: {name: it[name] for name in order[:4]} for title, it in trackers.items()})
     events_without_labels(data, sets)
 
 

@@ -22,6 +22,13 @@ def test_the_model_meets_its_targets(data):
         assert figures[name] <= most, name
 
 
+@pytest.mark.parametrize("faults", [{"delay": -0.02}, {"delay": -0.04}, {"gain": 1.3}])
+def test_a_shake_at_a_near_target_is_found_from_its_first_stroke(data, faults):
+    """The eye turns further than the head. With an early eye as well, a narrower model missed the first 0.8 s."""
+    truth = accuracy["Truth"](data / "scored/nod_shake/p1.csv.gz").through(**faults)
+    assert accuracy["judge"](truth)["onset_ms"][0] < 300
+
+
 def test_real_shakes_and_nods_are_named(data):
     events = headwise.classify(headwise.read(data / "scored/nod_shake/p1.csv.gz")).events
     rhythmic = events.filter(events["shape"].is_in(["nod", "shake"]) & events["onset"].is_between(23, 35))

@@ -10,7 +10,6 @@ from headwise.baking import model_to_c
 from headwise.errors import HeadwiseError
 from headwise.shipped import corpus, fitting, sources
 
-RECORDINGS = 4000
 MODEL = Path("bindings/python/headwise/shipped/headboost.hwm")
 COMPILED = Path("core/shipped/headboost.c")
 
@@ -24,7 +23,7 @@ try:
 except HeadwiseError as error:
     parser.error(str(error))
 
-model = fitting.fit(tqdm(corpus.recordings(public, RECORDINGS, seed=0), total=len(public.viewings) + RECORDINGS))
+model = fitting.fit(tqdm(corpus.recordings(public), total=len(public.viewings) + corpus.MADE_UP))
 outputs.write_text(COMPILED, model_to_c(model))
 MODEL.write_bytes(model.to_bytes())
 print(f"Wrote {MODEL} and {COMPILED}")

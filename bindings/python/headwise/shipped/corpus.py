@@ -12,15 +12,18 @@ import numpy as np
 from headwise.recording import Floats, Recording
 from headwise.shipped.sources import Sources, Viewing
 from headwise.simulation import Device, Person, natural
+from headwise.simulation.person import Habits
 from headwise.simulation.shapes import RATE, log_uniform, minimum_jerk, resample
 
+MADE_UP = 10_000  # recordings of under a minute
 
-def recordings(sources: Sources, count: int, seed: int) -> Iterator[Recording]:
-    """The real viewing as it was recorded, then `count` made-up recordings of under a minute."""
+
+def recordings(sources: Sources) -> Iterator[Recording]:
+    """The real viewing as it was recorded, then the made-up recordings."""
     for viewing in sources.viewings:
         yield viewing.recording
-    for number in range(count):
-        rng = np.random.default_rng([seed, number])
+    for number in range(MADE_UP):
+        rng = np.random.default_rng([0, number])
         recording = compose(sources, rng)
         yield interrupted(recording, rng) if number % 4 == 0 else recording
 
@@ -42,7 +45,8 @@ def compose(sources: Sources, rng: np.random.Generator) -> Recording:
     if viewing.eye_is_faint and activities[replay]:  # a tracker that barely sees the eye move shows no gesture either
         activities = {replay: 1}
 
-    person = Person(rng)
+    # Glasses that look at something near can report an eye that turns over half as far again as the head.
+    person = Person(rng, replace(Habits.random(rng), overshoot=rng.uniform(0.25, 0.8)))
     natural.act(person, rng.uniform(10, 60), activities)
     sway = None
     if rng.uniform() < 0.25:
@@ -50,7 +54,8 @@ def compose(sources: Sources, rng: np.random.Generator) -> Recording:
         sway = sway[rng.integers(len(sway) // 2) :]
         sway = sway / sway.std() * log_uniform(rng, 0.05, 0.7)
     performance = person.perform(sway)
-    device = Device.random(rng)
+    # The core corrects only a late eye, so the model must learn to bear an early one.
+    device = replace(Device.random(rng), eye_lag=rng.uniform(-0.03, 0.072))
     if rng.uniform() < 0.4:
         noise = np.resize(viewing.noise, performance.eye.shape) * rng.uniform(0.5, 1.3)
         performance = performance._replace(eye=performance.eye + noise)

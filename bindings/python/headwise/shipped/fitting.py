@@ -25,7 +25,7 @@ SETTINGS = {
     "min_child_weight": 20,
     "reg_lambda": 20,
 }
-THRESHOLDS = Thresholds(enter_margin=0.2, enter_evidence=0.095, leave_margin=-2.0, leave_evidence=0.15)
+THRESHOLDS = Thresholds(enter_margin=0.35, enter_evidence=0.095, leave_margin=-2.0, leave_evidence=0.15)
 
 
 def fit(recordings: Iterable[Recording]) -> Model:
@@ -37,7 +37,7 @@ def fit(recordings: Iterable[Recording]) -> Model:
 def _examples(recording: Recording) -> tuple[NDArray[np.float32], NDArray[np.bool_], Floats]:
     steps = extract(recording, MOVEMENT_FEATURES, every=EVERY, moving_only=True)
     if "label" not in recording.columns:  # real viewing, untouched: scarce, and the only sure picture of Head-Gaze
-        return steps.values, np.zeros(len(steps.time), bool), np.full(len(steps.time), 4.0)
+        return steps.values, np.zeros(len(steps.time), bool), np.full(len(steps.time), 12.0)
     time, gesture = recording.time, recording.columns["label"] == "head_gesture"
     rows = np.searchsorted(time, steps.time).clip(max=len(time) - 1)
     since_start = (time - np.maximum.accumulate(np.where(gesture, -9, time)))[rows]

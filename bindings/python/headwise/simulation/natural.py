@@ -123,7 +123,7 @@ def prepare(person: Person) -> float:
         person.look(target, target - rng.normal(0, 5, 2))
     person.settle()
     person.wait(log_uniform(rng, 0.15, 1.6))
-    return float(rng.choice([0, rng.normal(0, 0.06), rng.uniform(-0.35, 0.2)]))
+    return float(rng.choice([0, rng.normal(0, 0.06), rng.uniform(-person.habits.overshoot, 0.2)]))
 
 
 def gesture_direction(person: Person) -> float:

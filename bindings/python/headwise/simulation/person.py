@@ -45,6 +45,7 @@ class Habits:
     drift: float = 0.15  # degrees of unmeant gaze movement
     roll: float = 0.1  # degrees of tilt for a degree of turn
     restlessness: float = 0.5  # tiny saccades a second
+    overshoot: float = 0.35  # the largest share by which the eye counters a gesture too far, as for a near target
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Habits":

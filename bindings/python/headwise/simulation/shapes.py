@@ -62,13 +62,4 @@ def to_angles(direction: Floats) -> Floats:
 
 def to_quaternion(angles: Floats) -> Floats:
     """From azimuth, elevation and roll."""
-    half = np.radians(angles * [1, -1, 1]).T / 2
-    (sy, sx, sz), (cy, cx, cz) = np.sin(half), np.cos(half)
-    return np.column_stack(
-        [
-            cy * sx * cz + sy * cx * sz,
-            sy * cx * cz - cy * sx * sz,
-            cy * cx * sz - sy * sx * cz,
-            cy * cx * cz + sy * sx * sz,
-        ]
-    )
+    return rotations.from_euler(np.radians(angles[:, [1, 0, 2]] * [-1, 1, 1]))
