@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 
 from core cimport motion, shape
 from core.abi_types cimport HW_HEAD_GESTURE, HW_NO_SHAPE, HW_STILL, HW_STROKE, hw_event
-from core.geometry cimport Point, Quaternion, angle_between, fick, forward, length, minus, overlap
+from core.geometry cimport Point, Quaternion, angle_between, fick, forward, minus, overlap
 from core.maths cimport missing
 from core.motion cimport MEMORY, Moment, Motion
 
@@ -23,13 +23,25 @@ cdef struct Events:
     int64_t start, summed  # the steps of the open event, up to the one summed last
     double onset, peak
     Quaternion first, farthest
-    double least_overlap
+    Quaternion pivot, tip  # the ends of the leg under way
+    double least_overlap, largest_leg
     double p_total
     int64_t p_count
     shape.Shape shape
     float p_gesture[MEMORY]
     hw_event waiting[WAITING]
     int64_t taken, made
+
+
+cdef inline void follow_legs(Events* events, Moment* moment) noexcept nogil:
+    """Legs are measured as whole rotations, since the nose of someone who looks down moves less than the head turns."""
+    cdef int64_t pivot_at = events.shape.pivot_at
+    shape.add(&events.shape, events.summed, moment.path)
+    if events.shape.pivot_at != pivot_at:
+        events.largest_leg = max(events.largest_leg, angle_between(events.pivot, events.tip))
+        events.pivot = events.tip
+    if events.shape.tip_at == events.summed:
+        events.tip = moment.step.rotation
 
 
 cdef inline void sum_up_to(Events* events, Motion* head, int64_t index) noexcept nogil:
@@ -47,7 +59,7 @@ cdef inline void sum_up_to(Events* events, Motion* head, int64_t index) noexcept
         if p == p:
             events.p_total += p
             events.p_count += 1
-        shape.add(&events.shape, events.summed, moment.path)
+        follow_legs(events, moment)
 
 
 cdef inline void close(Events* events, Motion* head, int64_t index) noexcept nogil:
@@ -62,7 +74,9 @@ cdef inline void close(Events* events, Motion* head, int64_t index) noexcept nog
     event.onset, event.offset, event.state = events.onset, last.step.time, events.state
     event.shape = shape.name(&events.shape, events.head_only) if events.state == HW_HEAD_GESTURE else HW_NO_SHAPE
     event.strokes, event.head_only = max(events.shape.legs, 1), events.head_only
-    event.amplitude = max(events.shape.longest, length(last_leg)) if event.shape > HW_STROKE else farthest
+    event.amplitude = farthest
+    if event.shape > HW_STROKE:
+        event.amplitude = max(events.largest_leg, angle_between(events.pivot, events.tip))
     event.peak_velocity = events.peak
     event.direction = shape.direction(events.shape.first_leg if events.shape.legs else last_leg)
     event.p_gesture = <float>(events.p_total / events.p_count) if events.p_count else missing()
@@ -83,8 +97,9 @@ cdef inline void change(Events* events, Motion* head, int state, bint head_only,
     cdef Moment* first = motion.at(head, index)
     events.state, events.head_only = state, head_only
     events.start = events.summed = index
-    events.onset, events.first, events.farthest = first.step.time, first.step.rotation, first.step.rotation
-    events.peak = events.p_total = 0
+    events.onset = first.step.time
+    events.first = events.farthest = events.pivot = events.tip = first.step.rotation
+    events.peak = events.p_total = events.largest_leg = 0
     events.least_overlap, events.p_count = 1, 0
     shape.begin(&events.shape, index, first.path)
 

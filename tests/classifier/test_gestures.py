@@ -32,6 +32,18 @@ def test_nods_and_shakes_are_named(action, shape, strokes, seed):
     assert events["strokes"][0] in (strokes - 1, strokes)  # the last may be too small to count
 
 
+@pytest.mark.parametrize("elevation", [0, -30, -60, 45])
+def test_a_shake_is_as_large_wherever_the_head_points(elevation):
+    def shake_there(person):
+        person.look([0, elevation], [0, elevation])
+        person.settle()
+        person.wait(1)
+        person.gesture(np.outer(np.sin(4 * np.pi * phases(1.4)), [10, 0, 0]))
+
+    (event,) = classify(acted(shake_there)).events.filter(shape="shake").rows(named=True)
+    assert event["amplitude"] == pytest.approx(20, abs=0.3)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_glance_there_and_back_is_not_a_shake(seed):
     assert set(kinds(classify(acted(glance_there_and_back, seed)))) == {"head_gaze"}
