@@ -31,13 +31,13 @@ for generated in Path("build/cython").rglob("*.c"):
 
 extensions = [
     Extension(
-        f"headwise.{source.stem}",
+        ".".join(source.relative_to("bindings/python").with_suffix("").parts),
         [source.as_posix()],
         include_dirs=["bindings/c", "core"],
         depends=[path.as_posix() for path in [*Path("core/shipped").glob("*.c"), *Path("bindings/c").glob("*.h")]],
         extra_compile_args=FLAGS,
     )
-    for source in sorted(Path("bindings/python/headwise").glob("*.pyx"))
+    for source in sorted(Path("bindings/python/headwise").rglob("*.pyx"))
 ]
 setup(
     cmdclass={"build_py": BuildWithSources},

@@ -23,8 +23,8 @@ from reading.logs import (
 from scipy.spatial.transform import Rotation
 
 from headwise import HeadwiseError
-from headwise._binocular import Combiner
 from headwise.reading import ReadingWarning, read, rotations
+from headwise.reading._binocular import Combiner
 from headwise.reading.layout_reading import built_in, parse_layout
 from headwise.reading.layout_writing import to_toml
 

@@ -6,8 +6,8 @@ from headwise.errors import HeadwiseError
 from headwise.model import Model
 from headwise.reading import read
 from headwise.recording import Recording
+from headwise.version import __version__
 
-__version__ = "0.1.0"
 __all__ = [
     "Classification",
     "Classifier",
@@ -15,6 +15,7 @@ __all__ = [
     "HeadwiseError",
     "Model",
     "Recording",
+    "__version__",
     "classify",
     "detect",
     "read",

@@ -7,7 +7,6 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
-from headwise import batch
 from headwise.analysis.kinematics import step_rows
 from headwise.analysis.labels import Labels, find_labels
 from headwise.analysis.spans import clip, inside, require_one_clock, sample_times, spans_of, spans_of_rows, union
@@ -16,6 +15,7 @@ from headwise.detection.runs import participants, runs, subject, trials
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.reading import read
+from headwise.reading.finding import find
 from headwise.recording import Floats, Recording
 
 NO_CONDITION = "all"
@@ -94,7 +94,7 @@ class Study:
     @classmethod
     def read(cls, paths: StrPath | Sequence[StrPath], layout: StrPath | None = None) -> "Study":
         """Read recordings, or folders of them, with the labels that lie beside them."""
-        files = batch.find([paths] if isinstance(paths, str | PathLike) else paths)
+        files = find([paths] if isinstance(paths, str | PathLike) else paths)
         return cls((read(file, layout), find_labels(file)) for file in files)
 
     @property

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from headwise import outputs
-from headwise.batch.finding import is_output
 from headwise.batch.planning import Job
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
+from headwise.reading.finding import is_output
 from headwise.reading.layout_reading import load_layout
 from headwise.reading.loading import is_recording
 

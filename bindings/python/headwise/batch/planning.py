@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from headwise import outputs
-from headwise.batch.finding import find
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
+from headwise.reading.finding import find
 
 OUTPUT_NAMES = ("{}_events.tsv", "{}_samples.csv", "{}_report.html")
 

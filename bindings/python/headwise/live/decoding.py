@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from headwise._binocular import Combiner
 from headwise.reading import forms, rotations
+from headwise.reading._binocular import Combiner
 from headwise.reading.cells import Cells, passes
 from headwise.reading.channels import Stream
 from headwise.reading.layout import UNITY_AXES, Columns, Gaze, Head, Validity

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from xml.etree import ElementTree
 
-import headwise
 from headwise.errors import HeadwiseError, require
 from headwise.reading.channels import Stream
+from headwise.version import __version__
 
 LINGER = 0.5  # seconds; liblsl drops what an outlet has not yet delivered when it closes
 
@@ -30,7 +30,7 @@ def outlet(
     number_format = "string" if kind == "Markers" else "double64"
     info = library().StreamInfo(name, kind, len(channels), rate, number_format, f"headwise-{role}-{name}")
     listing = info.desc().append_child("channels")
-    sections = {"acquisition": {"manufacturer": "headwise", "version": headwise.__version__}, **(details or {})}
+    sections = {"acquisition": {"manufacturer": "headwise", "version": __version__}, **(details or {})}
     for parent, tag, values in [
         *((listing, "channel", channel) for channel in channels),
         *((info.desc(), tag, values) for tag, values in sections.items()),

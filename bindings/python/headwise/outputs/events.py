@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import headwise
 from headwise.errors import HeadwiseError
 from headwise.outputs.paths import StrPath, is_device, write_text
 from headwise.outputs.tables import write_table
+from headwise.version import __version__
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,7 +49,7 @@ def check_sidecar(events: StrPath) -> None:
 
 def stamp(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The part of a sidecar that says what made its file, and that `read_settings` reads."""
-    return {"headwise": {"format": SIDECAR_VERSION, "version": headwise.__version__, **settings}}
+    return {"headwise": {"format": SIDECAR_VERSION, "version": __version__, **settings}}
 
 
 def write_events(path: StrPath, events: "pl.DataFrame", settings: Mapping[str, Any] | None = None) -> None:

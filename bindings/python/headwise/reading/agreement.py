@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from headwise._moments import Moments
 from headwise.reading import mistakes
+from headwise.reading._moments import Moments
 from headwise.reading.layout import Layout
 from headwise.reading.mistakes import Convention
 from headwise.recording import Recording

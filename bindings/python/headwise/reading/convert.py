@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from headwise._binocular import Combiner
 from headwise.errors import HeadwiseError
 from headwise.reading import clocks, limits, rotations
+from headwise.reading._binocular import Combiner
 from headwise.reading.cells import Cells
 from headwise.reading.forms import eye_direction, head_positions, head_rotations
 from headwise.reading.layout import Columns, Gaze, Head, Layout, Pairs, Time

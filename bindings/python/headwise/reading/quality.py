@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from headwise._moments import uprightness
 from headwise.errors import HeadwiseError
 from headwise.reading import agreement, naming
+from headwise.reading._moments import uprightness
 from headwise.reading.source import Reading
 from headwise.reading.time_checks import check_clocks, check_time
 from headwise.recording import Floats

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from headwise._moments import uprightness
+from headwise.reading._moments import uprightness
 from headwise.reading.agreement import Agreement, judge
 from headwise.reading.convert import Conversion
 from headwise.reading.layout import Layout, plain

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from headwise._lines import count_on_lines
 from headwise.errors import HeadwiseError
 from headwise.reading import limits
+from headwise.reading._lines import count_on_lines
 from headwise.reading.blocks import blocks, opened, quotes_cells
 from headwise.reading.dialect import SEARCHED, Known, sniff
 from headwise.reading.table import LINE, Table, to_numbers

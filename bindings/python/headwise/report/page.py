@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 import polars as pl
 
-import headwise
 from headwise import outputs
 from headwise.analysis.kinematics import STEP, TIME, measure_spans, step_rows
 from headwise.analysis.spans import spans_of
@@ -15,6 +14,7 @@ from headwise.recording import Floats, Recording
 from headwise.report import charts, tables, timeline, web
 from headwise.report.signals import signals
 from headwise.report.style import Events, title
+from headwise.version import __version__
 
 FILES = ("report/report.html", *timeline.SCRIPTS, "report/report.js")
 
@@ -41,7 +41,7 @@ def write_report(
     fields = {
         "name": html.escape(name),
         "length": tables.length_text(len(steps) * STEP),
-        "version": headwise.__version__,
+        "version": __version__,
         "movements": tables.movements(methods, steps),
         "agreement": tables.agreement(methods, steps),
         "only_for_several": web.hidden_unless(len(methods) > 1),

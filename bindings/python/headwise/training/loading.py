@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from headwise import batch, checks
+from headwise import checks
 from headwise.analysis.labels import Labels, find_labels
 from headwise.detection.runs import participants, subject
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.reading import quality, timing
+from headwise.reading.finding import find
 from headwise.reading.loading import load as load_file
 from headwise.recording import Recording
 from headwise.training.dataset import UNNAMED, Dataset, Take
@@ -100,7 +101,7 @@ def _listed(sources: Source | Iterable[Source]) -> list[Source]:
     for item in items:
         if not (isinstance(item, str | PathLike | Recording) or is_pair(item)):
             raise HeadwiseError(f"cannot train on {type(item).__name__}: give paths, or what headwise.read returns")
-    files = batch.find(item for item in items if isinstance(item, str | PathLike))
+    files = find(item for item in items if isinstance(item, str | PathLike))
     return [*sorted(files), *(item for item in items if not isinstance(item, str | PathLike))]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 import polars as pl
 
-import headwise
 from headwise import outputs
 from headwise.classification import classify
 from headwise.features import PAPER_FEATURES
@@ -15,6 +14,7 @@ from headwise.training import charts, stretch, wording
 from headwise.training.evaluation import Evaluation
 from headwise.training.rivals import RIVALS
 from headwise.training.trained import Trained
+from headwise.version import __version__
 
 FILES = ("training/report.html", "training/report.css", "report/figures.js")
 
@@ -44,7 +44,7 @@ def write_report(
     scored = "at which the head moves" if recipe.moving_only else "of a phase, whether the head moves or not"
     fields = {
         "outline": wording.outline(trained),
-        "version": headwise.__version__,
+        "version": __version__,
         "notes": "".join(f"<p>{html.escape(note)}</p>" for note in notes),
         "if_notes": web.hidden_unless(notes),
         "if_evaluated": web.hidden_unless(evaluation),

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from os import PathLike
 from pathlib import Path
 
 from headwise.errors import HeadwiseError
-from headwise.outputs import StrPath
 
 ENDINGS = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet", ".xdf", ".xdfz", ".xdf.gz")
 # How our own tables begin, so that a second run on a folder does not take them for recordings.
@@ -15,7 +15,7 @@ OUTPUT_HEADER = re.compile(
 )
 
 
-def find(paths: Iterable[StrPath]) -> list[Path]:
+def find(paths: Iterable[str | PathLike[str]]) -> list[Path]:
     """The files named, and the recordings in or below the folders named, each once."""
     found: dict[Path, Path] = {}
     for path in map(Path, paths):
