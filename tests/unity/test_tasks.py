@@ -12,7 +12,7 @@ import headwise
 from headwise import outputs
 from headwise.cli import main
 from headwise.detection import baseline
-from headwise.detection.runs import runs, trials
+from headwise.runs import runs, trials
 from headwise.simulation import disks, natural
 
 RANGE_GAINS = [0.051, 0.057, 0.064, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 12.8]

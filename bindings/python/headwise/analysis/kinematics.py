@@ -10,10 +10,10 @@ from headwise import _detectors
 from headwise.analysis.spans import ROUNDING, require_one_clock, spans_of, spans_of_rows
 from headwise.checks import check_time
 from headwise.detection.events import MEASURES, events_frame
-from headwise.detection.runs import participants, run_starts, trials
 from headwise.detection.settings import make_core
 from headwise.errors import HeadwiseError
 from headwise.recording import Floats, Recording
+from headwise.runs import participants, run_starts, trials
 
 STEP = 0.008
 STEP_COLUMNS = (  # StepRow

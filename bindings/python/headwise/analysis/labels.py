@@ -10,10 +10,10 @@ import polars as pl
 
 from headwise import outputs
 from headwise.analysis.spans import movements_of, spans_of_rows, union
-from headwise.detection.runs import runs
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.recording import Floats, Recording
+from headwise.runs import runs
 
 ENDING = "_events.tsv"
 

@@ -7,9 +7,9 @@ from typing import Any
 import polars as pl
 
 from headwise import outputs
-from headwise.detection.runs import participants, run_starts, runs
 from headwise.errors import HeadwiseError
 from headwise.recording import Recording
+from headwise.runs import participants, run_starts, runs
 
 STROKES = ("putt", "return")
 _SCHEMA = {

@@ -11,12 +11,12 @@ from headwise.analysis.kinematics import step_rows
 from headwise.analysis.labels import Labels, find_labels
 from headwise.analysis.spans import clip, inside, require_one_clock, sample_times, spans_of, spans_of_rows, union
 from headwise.detection import baseline, detect
-from headwise.detection.runs import participants, runs, subject, trials
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.reading import read
 from headwise.reading.finding import find
 from headwise.recording import Floats, Recording
+from headwise.runs import participants, runs, subject, trials
 
 NO_CONDITION = "all"
 

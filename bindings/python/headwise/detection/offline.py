@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from headwise.checks import check_time
 from headwise.detection.events import events_frame
-from headwise.detection.runs import participants, run_starts
 from headwise.detection.settings import BASELINE, make_core, method_name, values_in_use
 from headwise.errors import HeadwiseError
 from headwise.recording import Recording
+from headwise.runs import participants, run_starts
 
 if TYPE_CHECKING:
     import polars as pl

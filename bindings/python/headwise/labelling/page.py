@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from headwise.analysis.spans import spans_of_rows
-from headwise.detection.runs import runs, trials
 from headwise.recording import Floats, Recording
 from headwise.report import style, timeline, web
 from headwise.report.signals import signals
 from headwise.report.timeline import PANELS, Panel
+from headwise.runs import runs, trials
 
 FILES = (
     *("labelling/labeller.html", "labelling/labeller.css"),

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from headwise.analysis.labels import Labels
 from headwise.analysis.spans import inside, require_one_clock, spans_of
-from headwise.detection.runs import run_starts
 from headwise.errors import HeadwiseError
 from headwise.recording import Recording
+from headwise.runs import run_starts
 
 Classes = NDArray[np.int8]
 UNLABELLED, STILL, GAZE, GESTURE = range(4)

@@ -10,13 +10,13 @@ import polars as pl
 
 from headwise import checks
 from headwise.analysis.labels import Labels, find_labels
-from headwise.detection.runs import participants, subject
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.reading import quality, timing
 from headwise.reading.finding import find
 from headwise.reading.loading import load as load_file
 from headwise.recording import Recording
+from headwise.runs import participants, subject
 from headwise.training.dataset import UNNAMED, Dataset, Take
 from headwise.training.labels import UNLABELLED, Classes, Vocabulary, agreed, from_column, from_events
 from headwise.training.work import Work
