@@ -59,15 +59,30 @@ static Columns read_header(const char *header) {
     return columns;
 }
 
+/* A double holds a .NET clock, near 6.4e10 s, only to 8 us, which is enough to change the answers. So a large time is
+ * counted from `origin`, the whole seconds of the first, and its fraction is read apart. Python does the same. */
+static double since_origin(const char *cell, double time, double *origin) {
+    if (!(fabs(time) < 1e18)) return time;
+    if (*origin == 0 && time > 1e7) *origin = (double)(long long)time;
+    if (*origin == 0) return time;
+    char *rest;
+    const double whole = (double)strtoll(cell, &rest, 10);
+    if (time < 0 || *rest != '.' || strcspn(rest, "eE") < strcspn(rest, ",")) return time - *origin;
+    const double nanoseconds = (double)(long long)(strtod(rest, NULL) * 1e9 + 0.5);
+    return ((whole - *origin) * 1e9 + nanoseconds) / 1e9;
+}
+
 /* An empty cell is NaN. */
-static void read_numbers(const char *line, double *numbers, int count) {
+static void read_numbers(const char *line, Columns at, double *numbers, double *origin) {
     const char *cell = line;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < at.numbers; i++) {
         char *end;
         const double number = strtod(cell, &end);
         numbers[i] = end == cell ? NAN : number;
+        if (i == 0 || i == at.gaze_time) numbers[i] = since_origin(cell, numbers[i], origin);
         const int ends_line = *end == '\r' || *end == '\n' || *end == '\0';
-        if (*end != ',' && !(ends_line && i == count - 1)) fail("a number is missing or malformed in the line", line);
+        if (*end != ',' && !(ends_line && i == at.numbers - 1))
+            fail("a number is missing or malformed in the line", line);
         cell = end + 1;
     }
 }
@@ -81,10 +96,11 @@ static int read_line(char line[LONGEST_LINE]) {
     return 1;
 }
 
-static void print_events(hw_classifier *classifier) {
+static void print_events(hw_classifier *classifier, double origin) {
     hw_event event;
     while (hw_classifier_next_event(classifier, &event) > 0)
-        printf("event %.17g %.17g %s %.9g\n", event.onset, event.offset, STATES[event.state], event.amplitude);
+        printf("event %.17g %.17g %s %.9g\n", origin + event.onset, origin + event.offset, STATES[event.state],
+               event.amplitude);
 }
 
 int main(int argc, char **argv) {
@@ -96,18 +112,19 @@ int main(int argc, char **argv) {
 
     char line[LONGEST_LINE];
     const Columns at = read_header(read_line(line) ? line : "the input is empty");
+    double origin = 0;
     while (read_line(line)) {
         double row[MOST_NUMBERS];
         hw_sample sample;
-        read_numbers(line, row, at.numbers);
+        read_numbers(line, at, row, &origin);
         check(hw_classifier_push_head(classifier, row[0], &row[1], at.position ? &row[at.position] : NULL));
         check(hw_classifier_push_eye(classifier, row[at.gaze_time], at.gaze ? &row[at.gaze] : NULL));
         check(hw_classifier_read(classifier, &sample));
-        printf("sample %.17g %s %.9g %.9g\n", row[0], STATES[sample.state], sample.p_gesture, sample.speed);
-        print_events(classifier);
+        printf("sample %.17g %s %.9g %.9g\n", origin + row[0], STATES[sample.state], sample.p_gesture, sample.speed);
+        print_events(classifier, origin);
     }
     check(hw_classifier_finish(classifier));
-    print_events(classifier);
+    print_events(classifier, origin);
 
     free(classifier);
     free(model);

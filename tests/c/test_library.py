@@ -44,7 +44,7 @@ def assert_same_bits_as_python(recording, *command):
     assert samples[:, 1].tolist() == result.samples["state"].to_list()
     np.testing.assert_array_equal(samples[:, 2:].astype(np.float32), result.samples["p_gesture", "speed"].to_numpy())
     assert events[:, 2].tolist() == result.events["trial_type"].to_list()
-    np.testing.assert_array_equal(events[:, 0].astype(float) - recording.start, result.events["onset"])
+    np.testing.assert_array_equal(events[:, 0].astype(float), result.events["source_time"])
     np.testing.assert_array_equal(events[:, 3].astype(np.float32), result.events["amplitude"])
 
 
@@ -62,7 +62,7 @@ def test_c_and_python_give_the_same_bits(built, model):
 
 def test_c_and_python_give_the_same_bits_on_a_real_log(built, data):
     recording = headwise.read(data / "logs/vive/TESTNA01_360VR_Fist3.csv")  # with positions and the eye's own clock
-    recording.origin = 0.0
+    assert recording.origin > 6e10  # .NET's clock, which a double holds only to 8 us
     assert_same_bits_as_python(recording, built / "example")
 
 

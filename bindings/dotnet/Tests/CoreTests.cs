@@ -139,6 +139,17 @@ static class CoreTests
     }
 
     [Test]
+    public static void AClockTooLargeForADoubleKeepsItsFractions()
+    {
+        const string header = "time,head_qx,head_qy,head_qz,head_qw,gaze_time\n";
+        var rows = Read(header + "63866411322.249,0,0,0,1,\n63866411323.257001,0,0,0,1,63866411323.25\n");
+        Check.Same(0.249, rows[0].Time, "the first time");
+        Check.Same(1.257001, rows[1].Time, "the second time");
+        Check.Same(1.25, rows[1].GazeTime, "the eye's time");
+        Check.Same(1700000000.5, Read(header + "1700000000.5,0,0,0,1,\n")[0].Time, "a Unix time");
+    }
+
+    [Test]
     public static void ReplayKeepsPaceAndLoops()
     {
         var recorded = Enumerable.Range(0, 100).Select(i => new Row { Time = 1e9 + i / 100.0 }).ToList();

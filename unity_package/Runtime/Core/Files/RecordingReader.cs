@@ -8,6 +8,7 @@ using System.Linq;
 namespace Headwise
 {
     /// <summary>Reads headwise's own CSV. The Python package converts other logs to it.</summary>
+    /// <remarks>Times past 2^32 s, as on .NET's clock, are counted from the first one's whole second.</remarks>
     public static class RecordingReader
     {
         static readonly string[] Columns =
@@ -16,6 +17,7 @@ namespace Headwise
             "head_x", "head_y", "head_z", "gaze_x", "gaze_y", "gaze_z", "gaze_time",
         };
         const int RequiredColumns = 5, GazeTime = 11, MostLinesInACell = 100;
+        const double LargestExactTime = 1L << 32;  // seconds; past it a double is coarser than half a microsecond
 
         /// <summary>Reads a file, which may be gzipped.</summary>
         public static List<Row> Read(string path)
@@ -50,6 +52,7 @@ namespace Headwise
 
             var rows = new List<Row>();
             var v = new double[Columns.Length];
+            decimal? origin = null;
             for (int number = 2; text.ReadLine() is string line; number++)
             {
                 if (line.Trim(' ', ',', '\0').Length == 0) continue;
@@ -68,10 +71,22 @@ namespace Headwise
                     if (!TryParse(places[i] < 0 ? "" : cells[places[i]], out v[i]))
                         throw new HeadwiseException(
                             $"{name}, line {number}: {Columns[i]} is '{cells[places[i]]}', which is not a number");
+                v[0] = SinceOrigin(cells[places[0]], v[0], ref origin);
+                v[GazeTime] = SinceOrigin(cells[places[GazeTime]], v[GazeTime], ref origin);
                 var head = new Quat(v[1], v[2], v[3], v[4]);
                 rows.Add(new Row(v[0], head, new Vec3(v[5], v[6], v[7]), new Vec3(v[8], v[9], v[10]), v[GazeTime]));
             }
             return rows.Count > 0 ? rows : throw new HeadwiseException($"{name} has no samples");
+        }
+
+        // A double holds .NET's clock only to 8 microseconds, which is enough to change the answers.
+        static double SinceOrigin(string cell, double time, ref decimal? origin)
+        {
+            if (!(time > LargestExactTime)
+                || !decimal.TryParse(cell, NumberStyles.Float, CultureInfo.InvariantCulture, out decimal exact))
+                return time;
+            origin ??= decimal.Floor(exact);
+            return (double)(exact - origin.Value);
         }
 
         static bool TryParse(string cell, out double value)
