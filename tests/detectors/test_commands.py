@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 from detectors.heads import spans_of
 
-from headwise import outputs, read
+from headwise import Recording, outputs, read
 from headwise.analysis import continuous, find_labels, measure
 from headwise.cli import main
 from headwise.detection import METHODS, detect
@@ -129,3 +129,28 @@ def test_bad_options(command, study, arguments, message):
     status, _, errors = command(*(study / "disks_p01.csv" if it == "FILE" else it for it in arguments.split()))
     assert status == 1
     assert message in errors
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"onset": pl.col("onset") + 10}, {"onset": pl.col("onset") - 10}, {"duration": pl.col("duration") * 1000}]
+)
+def test_labels_outside_their_recording_are_refused(command, tmp_path, wrong):
+    assert command("simulate", "natural", "-o", tmp_path / "a.csv", "--seconds", 20)[0] == 0
+    labels = tmp_path / "a_rater-truth_events.tsv"
+    outputs.write_table(labels, outputs.read_events(labels).with_columns(**wrong))
+    for name, *options in (["score"], ["fit"], ["train", "-o", tmp_path / "a.hwm"]):
+        status, _, errors = command(name, tmp_path, *options)
+        assert (status, "rater truth's labels run from" in errors) == (1, True)
+
+
+def test_a_range_test_may_be_marked_in_full_width_capitals(command, tmp_path):
+    def wide(text):
+        return "".join(chr(ord(it) + 0xFEE0) for it in text.upper())
+
+    columns = {
+        "marker": list(map(wide, ["range_test", "putt", "holed", "ease_5"])),
+        "condition": [wide("gain_0.5")] * 4,
+    }
+    outputs.write_recording(tmp_path / "a.csv", Recording(np.arange(4) / 10, [[0, 0, 0, 1]] * 4, columns=columns))
+    assert command("range", tmp_path / "a.csv", "-o", tmp_path / "a.tsv")[0] == 0
+    assert table(tmp_path / "a.tsv").select("gain", "stroke", "time", "ease").rows() == [(0.5, "putt", 0.1, 5)]

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading.logs import own_columns, person, save, sranipal_columns
 
-from headwise import HeadwiseError, Recording, batch, classify, outputs
+from headwise import HeadwiseError, Recording, batch, classify, detect, outputs
 from headwise.reading import read
 
 
@@ -180,3 +180,14 @@ def test_help_imports_nothing_heavy():
     code = "import sys, headwise.reading, headwise.outputs, headwise.cli\ntry: headwise.cli.main(['--help'])\n"
     code += "except SystemExit: print(sorted({'polars', 'joblib', 'pylsl', 'pyxdf'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("[]\n")
+
+
+@pytest.mark.parametrize("find", [detect, lambda recording: classify(recording).events])
+def test_events_from_python_carry_the_recordings_columns(truth, find):
+    marker = np.where(np.arange(len(truth)) == 350, "go", None)
+    columns = {"participant": np.full(len(truth), 7), "trial": np.where(truth.time < 5.9, 1, np.nan), "marker": marker}
+    found = find(Recording(truth.time, truth.head, truth.gaze, columns=columns))
+    assert found.drop(*columns).equals(find(truth))
+    expected = [("7", "1" if it < 5.9 else None, None if it < 3.89 else "go") for it in found["onset"]]
+    assert found.select(*columns).rows() == expected
+    assert len(set(expected)) == 3

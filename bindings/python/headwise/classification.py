@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from headwise import checks, features, tables
 from headwise._classifier import STATES, Core
+from headwise.annotating import annotate
 from headwise.errors import HeadwiseError
 from headwise.model import Model
 from headwise.reading import ReadingWarning
@@ -161,7 +162,7 @@ def classify(
     for doubt in doubts if check else ():
         warnings.warn(f"{recording.name}: {doubt}", ReadingWarning, stacklevel=2)
     return Classification(
-        tables.events(events, recording.start, recording.origin),
+        annotate(tables.events(events, recording.start, recording.origin), recording),
         tables.samples(recording, samples, aligned),
         classifier.settings,
         doubts,

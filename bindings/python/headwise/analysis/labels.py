@@ -9,13 +9,14 @@ import numpy as np
 import polars as pl
 
 from headwise import outputs
-from headwise.analysis.spans import movements_of, spans_of_rows, union
+from headwise.analysis.spans import is_movement, movements_of, spans_of, spans_of_rows, union
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.recording import Floats, Recording
 from headwise.runs import runs
 
 ENDING = "_events.tsv"
+OVERHANG = 1.0  # seconds by which a label may pass an end of its recording
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,20 @@ def read_labels(path: StrPath) -> Labels:
     if not np.isfinite(spans).all():
         raise HeadwiseError(f'{outputs.sidecar_path(path)}: "rated" must be a list of [start, stop] in seconds')
     return Labels(events, union(spans))
+
+
+def check_within(recording: Recording, labels: Labels, rater: str) -> None:
+    """Movements outside the recording show that all the labels are on another clock, or of another recording."""
+    length = np.fmax.reduce(recording.time, initial=recording.start) - recording.start
+    spans = spans_of(labels.events)[is_movement(labels.events)]
+    outside = ((spans < -OVERHANG) | (spans > length + OVERHANG)).any(axis=1)
+    if outside.any():
+        raise HeadwiseError(
+            f"{recording.name} lasts {length:.1f} s, but rater {rater}'s labels run from {np.nanmin(spans):.1f} to "
+            f"{np.nanmax(spans):.1f} s, with {outside.sum()} of {len(spans)} outside it. Onsets and durations must be "
+            f"in seconds, and onsets count from the first sample, which is at {recording.origin + recording.start:.3f} "
+            "on the file's own clock. If the recording was cut short, remove the labels past its end"
+        )
 
 
 def labels_from_column(recording: Recording) -> Labels:

@@ -1,6 +1,7 @@
 """Time, errors and ease against gain, from the markers that the Unity package's range test records."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -57,11 +58,21 @@ def _outcomes(recording: Recording) -> Iterator[dict[str, Any]]:
 def _markers(recording: Recording) -> Iterator[tuple[float, str, float]]:
     """The gain, text and time of each marker in a block of putts."""
     for condition, rows in runs(recording, "condition"):
-        if (gain := re.fullmatch(r"gain_(\d*\.?\d+)", condition.casefold())) and float(gain[1]):
+        if (gain := re.fullmatch(r"gain_(\d*\.?\d+)", _plain(condition))) and float(gain[1]):
             block = recording[rows]
             for text, first in zip(*run_starts(block, "marker"), strict=True):
                 if text:
-                    yield float(gain[1]), text.casefold(), float(block.time[first])
+                    yield float(gain[1]), _plain(text), float(block.time[first])
+
+
+def _plain(text: str) -> str:
+    """Without capitals, or the full-width letters and digits that East Asian keyboards type."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def is_range_test(recording: Recording) -> bool:
+    """The golf task has the same markers but for this one, and saves to the same folder."""
+    return "range_test" in map(_plain, run_starts(recording, "marker")[0])
 
 
 def by_gain(table: pl.DataFrame) -> pl.DataFrame:

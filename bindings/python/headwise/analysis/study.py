@@ -8,9 +8,10 @@ from os import PathLike
 from typing import Any
 
 from headwise.analysis.kinematics import step_rows
-from headwise.analysis.labels import Labels, find_labels
+from headwise.analysis.labels import Labels, check_within, find_labels
 from headwise.analysis.spans import clip, inside, require_one_clock, sample_times, spans_of, spans_of_rows, union
-from headwise.detection import baseline, detect
+from headwise.detection import baseline
+from headwise.detection.offline import bare_events
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.reading import read
@@ -127,7 +128,7 @@ class Study:
                 theirs = (it.recording for it in self.sessions if it.participant == session.participant)
                 self._baselines[key] = baseline(theirs, **relevant)
             settings = {**self._baselines[key], **settings}
-        return spans_of(detect(recording, method, **settings))
+        return spans_of(bare_events(recording, method, **settings))
 
 
 def _is_labelled(item: object) -> bool:
@@ -140,6 +141,8 @@ def _is_labelled(item: object) -> bool:
 def _sessions(recording: Recording, labels: Mapping[str, Labels], nameless: str) -> list[Session]:
     if labels:
         require_one_clock(recording)
+    for rater, theirs in labels.items():
+        check_within(recording, theirs, rater)
     found = []
     for participant, rows in participants(recording):
         part = recording[rows]

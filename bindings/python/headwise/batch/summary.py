@@ -8,6 +8,7 @@ import polars as pl
 
 from headwise import outputs
 from headwise.batch.planning import Job
+from headwise.batch.provenance import check_source, made_with, source_id
 from headwise.batch.running import Outcome
 from headwise.errors import HeadwiseError
 from headwise.formulas import restore
@@ -46,8 +47,22 @@ def earlier_summary(path: Path, jobs: Sequence[Job]) -> pl.DataFrame:
     except pl.exceptions.PolarsError:
         raise HeadwiseError(f"{path} is damaged. Remove it, or choose another folder") from None
     renewed = {job.source.resolve() for job in jobs}
-    kept = [Path(restore(name or "")).resolve() not in renewed for name in rows["file"]]
+    files = [Path(restore(name or "")) for name in rows["file"]]
+    again = [job for job in jobs if job.events and job.events.exists()]
+    _check_namesakes(again, files)
+    replaced = {job.source.name for job in again}
+    moved = {file for file in files if file.name in replaced and not file.exists()}
+    kept = [file.resolve() not in renewed and file not in moved for file in files]
     return rows.filter(pl.Series(kept, dtype=pl.Boolean))
+
+
+def _check_namesakes(jobs: Sequence[Job], listed: Sequence[Path]) -> None:
+    """Where a sidecar has no `source_id`, only the summary tells whose the events are."""
+    known, by_name = {file.resolve() for file in listed}, {file.name: file for file in listed if file.is_file()}
+    for job in jobs:
+        other = by_name.get(job.source.name)
+        if other and job.events and job.source.resolve() not in known and "source_id" not in made_with(job.events):
+            check_source(job.events, source_id(other, job.events), job.source)
 
 
 def write_summary(path: Path, summary: pl.DataFrame, earlier: pl.DataFrame) -> None:

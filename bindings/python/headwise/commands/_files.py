@@ -49,9 +49,8 @@ def run(
     reading |= {"gaze": gaze, "strict": not getattr(options, "no_check", False)}
     if len(paths) == 1 and not paths[0].is_dir():
         job = planning.plan_one(paths[0], options.output, samples, options.report, **reading)
-        guarding.check_jobs([job], inputs)
-        named = [Path(it) for it in (options.output, options.report) if it]  # a name that the user chose is theirs
-        guarding.check_method((it for it in (job.events, job.report) if it not in named), method)
+        chosen = [Path(it) for it in (options.output, samples, options.report) if it]
+        guarding.check_jobs([job], inputs, method=method, chosen=chosen)
         _show_one(running.process(job, analyse))
         return 0
     if options.eye:
@@ -59,10 +58,11 @@ def run(
     if not options.jobs:
         raise HeadwiseError("--jobs must be at least 1")
     jobs = planning.plan(paths, events=options.output, samples=samples, reports=options.report, **reading)
-    guarding.check_method((it for job in jobs for it in (job.events, job.report)), method)
     summary_path = options.output and Path(options.output, "summary.tsv")
     earlier = summary.earlier_summary(summary_path, jobs) if summary_path else None
-    outcomes = running.run(jobs, analyse, workers=options.jobs, progress=True, inputs=inputs, targets=[summary_path])
+    outcomes = running.run(
+        jobs, analyse, workers=options.jobs, progress=True, inputs=inputs, targets=[summary_path], method=method
+    )
     table = summary.summarise(outcomes)
     if earlier is not None:
         summary.write_summary(summary_path, table, earlier)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from headwise.analysis import Study
 
+SHARED = ["agreement", "bias", "main_sequence", "pairs"]
+TABLES = {"score": [*SHARED, "trials"], "fit": [*SHARED, "thresholds", "sweep"]}
 TABLE_HEADERS = (b"scoring,protocol,method,", b"participant,gain,stroke")
 
 
@@ -53,18 +55,38 @@ def recordings(names: Iterable[str]) -> list[Path]:
     return [file for file in batch.find(path for name in names for path in _files.expand(name)) if not is_table(file)]
 
 
-def find_files(options: argparse.Namespace, tables: list[str], *others: Path | None) -> list[Path]:
-    """The recordings, once it is clear that none of them is among the `tables` and `others` to be written."""
+def find_files(options: argparse.Namespace, command: str, *others: Path | None) -> list[Path]:
+    """The recordings, once it is clear that the tables of `command`, and `others`, replace nothing to be kept."""
     from headwise import outputs
+    from headwise.outputs import replacing
 
     if not 0 <= options.min_overlap <= 1:
         raise HeadwiseError("--min-overlap must be from 0 to 1")
     if options.output and outputs.names_a_file(options.output):
         raise HeadwiseError(f"the tables go to a folder, and {options.output} is a file")
     files = recordings(options.files)
-    targets = [options.output / f"{name}.tsv" for name in tables if options.output]
+    targets = [options.output / f"{name}.tsv" for name in TABLES[command] if options.output]
     outputs.check_targets([*targets, *others], files)
+    for target in targets:
+        replacing.check_replaceable(target, "a table of a study")
+    if options.output and (earlier := _writers(options.output) - {command}):
+        raise HeadwiseError(
+            f"{options.output} holds the tables of {earlier.pop()}, and those of {command} would replace some of them. "
+            "Choose another folder for the output, or remove the earlier results"
+        )
     return files
+
+
+def _writers(folder: Path) -> set[str]:
+    """The commands whose tables are in a folder. score always writes trials, but fit may write only shared ones."""
+    from headwise.outputs.replacing import is_kind
+
+    found = {
+        name for names in TABLES.values() for name in names if is_kind(folder / f"{name}.tsv", "a table of a study")
+    }
+    if "trials" in found:
+        return {"score", "fit"} if found - set(TABLES["score"]) else {"score"}
+    return {"fit"} if found else set()
 
 
 def introduce(study: "Study") -> None:
@@ -100,9 +122,13 @@ def show_bias(title: str, bias: "pl.DataFrame") -> None:
 
 def write(folder: Path | None, tables: Mapping[str, "pl.DataFrame"]) -> None:
     from headwise import outputs
+    from headwise.outputs.replacing import set_aside
 
     if folder:
         written = {f"{name}.tsv": table for name, table in tables.items() if len(table)}
         for name, table in written.items():
             outputs.write_table(folder / name, table, decimals=6)
+        for name, table in tables.items():
+            if not len(table):
+                set_aside(folder / f"{name}.tsv")
         print(_printing.printable(f"Wrote {', '.join(written)} in {folder}"), file=sys.stderr)

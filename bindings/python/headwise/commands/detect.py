@@ -3,7 +3,7 @@
 import argparse
 
 from headwise.commands import _files, _methods
-from headwise.detection import detect
+from headwise.detection.offline import bare_events
 from headwise.recording import Recording
 
 
@@ -21,7 +21,7 @@ def run(options: argparse.Namespace) -> int:
     described = {method: _methods.described(method, settings) for method, settings in methods.items()}
 
     def analyse(recording: Recording) -> Findings:
-        found = {method: detect(recording, method, **settings) for method, settings in methods.items()}
+        found = {method: bare_events(recording, method, **settings) for method, settings in methods.items()}
         if len(found) == 1:
             ((method, events),) = found.items()
             return Findings(events, {"method": method} | described[method])

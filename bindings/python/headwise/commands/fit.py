@@ -13,7 +13,6 @@ from headwise.errors import HeadwiseError
 if TYPE_CHECKING:
     from headwise.analysis import Fit, Study
 
-TABLES = ["agreement", "bias", "main_sequence", "pairs", "thresholds", "sweep"]
 MOST_THRESHOLDS = 2000
 
 
@@ -30,13 +29,13 @@ def run(options: argparse.Namespace) -> int:
     import numpy as np
 
     from headwise import analysis
+    from headwise.outputs.replacing import check_replaceable
 
-    methods, files = _methods.chosen(options, METHODS), _tables.find_files(options, TABLES, options.save_tree)
+    methods, files = _methods.chosen(options, METHODS), _tables.find_files(options, "fit", options.save_tree)
     if not (options.method or options.save_tree or (find_spec("sklearn") and find_spec("treelite"))):
         del methods["tree"]
         print('headwise: the tree is left out. To fit it, run: pip install ".[train]"', file=sys.stderr)
-    if options.save_tree and options.save_tree.is_file() and not options.save_tree.read_bytes().startswith(b"HWDT"):
-        raise HeadwiseError(f"{options.save_tree} is not a tree, and would be replaced. Choose another name")
+    check_replaceable(options.save_tree, "a tree")
     thresholds = None
     if options.thresholds:
         low, high, step = options.thresholds

@@ -17,10 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from headwise import outputs
     from headwise.analysis import range_test
+    from headwise.outputs.replacing import check_replaceable
 
     files = _tables.recordings(options.files)
     outputs.check_targets([options.output, options.report], files)
     outputs.check_endings(tables=[options.output], pages=[options.report])
+    check_replaceable(options.output, "a table of a range test")
+    check_replaceable(options.report, "a report of a range test")
     table = range_test.by_participant(_range_tests(files))
     if options.output:
         outputs.write_table(options.output, table, decimals=4, tabs=True)
@@ -34,13 +37,13 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _range_tests(files: list[Path]) -> Iterator[Recording]:
-    """The golf task has the same markers and saves to the same folder, but its putts are not part of the test."""
+    from headwise.analysis.range_test import is_range_test
     from headwise.reading.loading import load
 
     for file in files:
         reading = load(file, None)
         _printing.warn(file, reading.warnings)
-        if "range_test" not in reading.recording.columns.get("marker", ()):
+        if not is_range_test(reading.recording):
             _printing.warn(file, ["left out, since it has no range_test marker"])
         else:
             yield reading.recording

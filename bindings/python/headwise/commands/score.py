@@ -7,8 +7,6 @@ from headwise.commands import _methods, _tables
 from headwise.detection import METHODS
 from headwise.errors import HeadwiseError
 
-TABLES = ["agreement", "bias", "main_sequence", "pairs", "trials"]
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _tables.add_arguments(parser)
@@ -25,15 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     import polars as pl
 
-    from headwise import analysis, outputs
+    from headwise import analysis
     from headwise.reading import read
 
-    methods, files = _methods.chosen(options, METHODS), _tables.find_files(options, TABLES)
+    methods, files = _methods.chosen(options, METHODS), _tables.find_files(options, "score")
     with _tables.plain_warnings():
         if not options.labels:
             study = analysis.Study.read(files, options.layout)
         elif len(files) == 1:
-            outputs.check_targets([options.output / f"{it}.tsv" for it in TABLES if options.output], options.labels)
             labels = {str(path): analysis.read_labels(path) for path in options.labels}
             study = analysis.Study([(read(files[0], options.layout), labels)])
         else:

@@ -59,7 +59,6 @@ def run(options: argparse.Namespace) -> int:
 
 def _paths(options: argparse.Namespace) -> list[Path]:
     from headwise import outputs
-    from headwise.analysis.labels import find_labels
 
     is_file = options.output.name.lower().endswith((".csv", ".csv.gz", ".tsv", ".parquet"))
     if not is_file and outputs.names_a_file(options.output):
@@ -72,8 +71,21 @@ def _paths(options: argparse.Namespace) -> list[Path]:
     numbers = range(options.seed + 1, options.seed + count + 1)
     paths = [options.output] if is_file else [options.output / f"{options.task}_p{it:02}.csv" for it in numbers]
     for path in paths:
-        if path.exists() and list(find_labels(path)) != ["truth"]:
-            raise HeadwiseError(
-                f"{path} would be replaced, and may hold someone's work. Remove it, or choose another output"
-            )
+        _check_replaceable(path)
     return paths
+
+
+def _check_replaceable(path: Path) -> None:
+    """Only a simulation's own labels show that a recording is simulated, and only while nobody has added to them."""
+    from headwise import outputs
+    from headwise.analysis.labels import find_labels, labels_path
+    from headwise.outputs import replacing
+
+    truth, raters = labels_path(path, "truth"), find_labels(path)
+    settings = outputs.read_settings(truth)
+    untouched = list(raters) == ["truth"] and "simulated" in settings and "rated" not in settings
+    if (replacing.holds_data(path) or raters) and not untouched:
+        raise HeadwiseError(
+            f"{path} or its labels would be replaced, and may hold someone's work. Remove them, or choose another name"
+        )
+    replacing.check_replaceable(path, "a recording")

@@ -147,19 +147,17 @@ def _explain(options: argparse.Namespace) -> tuple[str, float, float] | None:
 def _check_outputs(options: argparse.Namespace, files: list[Path]) -> None:
     from headwise import outputs
     from headwise.model import SHIPPED
+    from headwise.outputs.replacing import check_replaceable
 
     targets = [options.output, options.report, options.scores]
-    beside = [label for folder in {file.parent for file in files} for label in folder.glob("*_rater-*_events.*")]
-    outputs.check_targets(targets, [*files, *beside, options.model, options.layout, SHIPPED])
+    outputs.check_targets(targets, [*files, options.model, options.layout, SHIPPED])
     outputs.check_endings(tables=[options.scores], pages=[options.report])
     for target in filter(None, targets):
         if Path(target).is_dir():
             raise HeadwiseError(f"{target} is a folder, so a file cannot be written there")
-    # As when the name after -o was forgotten, and a wildcard supplied a recording.
-    if options.output and Path(options.output).is_file() and Path(options.output).suffix != ".hwm":
-        with Path(options.output).open("rb") as existing:
-            if existing.read(4) not in (b"HWBM", b""):
-                raise HeadwiseError(f"{options.output} exists and is not a model. Choose another name for the output")
+    check_replaceable(options.output, "a model")
+    check_replaceable(options.report, "a report of training")
+    check_replaceable(options.scores, "a table of scores")
 
 
 def _show(evaluation: "Evaluation", scores_path: str | None) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
+from headwise.annotating import annotate
 from headwise.checks import check_time
 from headwise.detection.events import events_frame
 from headwise.detection.settings import BASELINE, make_core, method_name, values_in_use
@@ -19,11 +20,17 @@ def detect(recording: Recording, method: str = "svt", **settings: Any) -> "pl.Da
     """Find a recording's head movements: one row each, with `onset` in seconds from the first sample.
 
     Args:
-        recording: Only its head poses count, and its `participant` and `trial` columns if it has them.
+        recording: Only its head poses count, and its `participant` and `trial` columns if it has them. Events get
+            those, its `condition` and its last `marker`.
         method: svt, bmat, chen-walton, dizco or tree.
         settings: Any that docs/detectors.md lists for the method; `preset`, "instant" or "pursuit", for the paper's
             threshold; and for the tree `model`, a file from `headwise fit`.
     """
+    return annotate(bare_events(recording, method, **settings), recording)
+
+
+def bare_events(recording: Recording, method: str, **settings: Any) -> "pl.DataFrame":
+    """As `detect`, without the recording's columns, for callers that detect many times over."""
     if not isinstance(recording, Recording):
         raise HeadwiseError(f"detect needs a Recording, as headwise.read returns, not a {type(recording).__name__}")
     check_time(recording)

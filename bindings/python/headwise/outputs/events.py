@@ -59,10 +59,13 @@ def write_events(path: StrPath, events: "pl.DataFrame", settings: Mapping[str, A
         if name in events.columns:
             sidecar[name] = {"Description": description} | ({"Units": unit} if unit else {})
     check_sidecar(path)
-    text = json.dumps(sidecar, indent=2, default=str) + "\n"
     write_table(path, events, decimals=6, tabs=True)
     if not is_device(path):
-        write_text(sidecar_path(path), text)
+        write_sidecar(sidecar_path(path), sidecar)
+
+
+def write_sidecar(path: Path, sidecar: Mapping[str, Any]) -> None:
+    write_text(path, json.dumps(sidecar, indent=2, default=str) + "\n")
 
 
 def read_events(path: StrPath) -> "pl.DataFrame":

@@ -1,18 +1,23 @@
 """Finds the recordings among the files and folders named."""
 
+import codecs
 import re
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
 from headwise.errors import HeadwiseError
+from headwise.reading.blocks import opened
 
 ENDINGS = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet", ".xdf", ".xdfz", ".xdf.gz")
 # How our own tables begin, so that a second run on a folder does not take them for recordings.
 OUTPUT_HEADER = re.compile(
-    rb"onset\Wduration|time\Wstate\Wp_gesture|file\t(seconds|participant)\t|condition\t(method|first)\t"
-    rb"|scoring\Wprotocol|participant\Wgain\W"
+    r"\W*(onset\W+duration|time\W+state\W+p_gesture|file\W+seconds\W+events|condition\W+first\W+second"
+    r"|condition\W+method\W+(participants|count|threshold|participant\W+threshold)"
+    r"|file\W+participant\W+condition\W+trial\W+onset|scoring\W+protocol|participant\W+gain\W+stroke)",
+    re.IGNORECASE,
 )
+LABELS_NAME = "*_rater-*_events.tsv"  # whose columns may come in any order
 
 
 def find(paths: Iterable[str | PathLike[str]]) -> list[Path]:
@@ -24,20 +29,35 @@ def find(paths: Iterable[str | PathLike[str]]) -> list[Path]:
     return list(found.values())
 
 
-def is_output(path: Path) -> bool:
-    """Whether a file is one of our tables. One that cannot be opened is not, so that it is reported with the rest."""
+def beginning(path: Path) -> str:
+    """A file's first lines, or a Parquet file's names. Empty if it cannot be opened, which its reader will report."""
     try:
-        with path.open("rb") as stream:
-            return bool(OUTPUT_HEADER.match(stream.read(30)))
-    except OSError:
-        return False
+        if path.suffix.lower() == ".parquet":
+            return _parquet_names(path)
+        with opened(path) as (_, stream):
+            start = stream.read(4096)
+    except (OSError, HeadwiseError):
+        return ""
+    wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return start.decode("utf-16" if wide else "utf-8-sig", "replace")
+
+
+def _parquet_names(path: Path) -> str:
+    from headwise.reading.opening import open_table, polars_errors
+
+    with polars_errors(path):
+        return "\t".join(open_table(path).names)
+
+
+def _is_output(path: Path) -> bool:
+    return path.match(LABELS_NAME) or bool(OUTPUT_HEADER.match(beginning(path)))
 
 
 def _recordings_in(folder: Path) -> list[Path]:
     def wanted(file: Path) -> bool:
         if any(part.startswith(".") for part in file.relative_to(folder).parts):
             return False
-        return file.name.lower().endswith(ENDINGS) and file.is_file() and not is_output(file)
+        return file.name.lower().endswith(ENDINGS) and file.is_file() and not _is_output(file)
 
     files = sorted(filter(wanted, folder.rglob("*")))
     if any(file.name.endswith("_motion.tsv") for file in files) and any("_channels." in file.name for file in files):

@@ -5,7 +5,6 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from headwise.errors import HeadwiseError
@@ -133,17 +132,3 @@ def _unknown(table: Table, opened: Source, in_files: bool) -> HeadwiseError:
     files = f'"{opened.table.name}"' + (f' --eye "{opened.eye_table.name}"' if opened.eye_table else "")
     remedy = f"Draft one with: headwise inspect {files} --write-layout my.toml, then pass --layout my.toml"
     return HeadwiseError(f"{table.name}: {cause}. {remedy}")
-
-
-def is_recording(path: Path, layouts: Collection[Layout] = ()) -> bool:
-    """Whether a file has the header of a built-in layout, or of one of `layouts`."""
-
-    def known(names: list[str]) -> bool:
-        return any(layout.fits(names) for layout in (*layouts, *built_in().values()))
-
-    try:
-        with polars_errors(path):
-            by_name = path.name.lower().endswith(XDF_ENDINGS) or bids.channels_file(path)
-            return bool(by_name) or known(open_table(path, known).names)
-    except HeadwiseError:
-        return False

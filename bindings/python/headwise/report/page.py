@@ -20,13 +20,19 @@ FILES = ("report/report.html", *timeline.SCRIPTS, "report/report.js")
 
 
 def write_report(
-    path: outputs.StrPath, recording: Recording, events: Events | pl.DataFrame, samples: pl.DataFrame | None = None
+    path: outputs.StrPath,
+    recording: Recording,
+    events: Events | pl.DataFrame,
+    samples: pl.DataFrame | None = None,
+    *,
+    source_id: str = "",
 ) -> None:
     """Write one HTML page that needs no network.
 
     Args:
         events: A table for each method or rater, by name. Each needs only `onset` and `duration`.
         samples: A classification's, to draw the probability of a gesture, and the eye corrected for its lag.
+        source_id: What a batch knows the recording by, so that it does not replace the page with another's.
     """
     check_samples(recording, samples)
     steps = step_rows(recording)
@@ -49,7 +55,7 @@ def write_report(
         "quality": tables.quality(recording, steps),
     }
     method = ", ".join(events) if isinstance(events, Mapping) else ""
-    outputs.write_text(path, web.page(name, FILES, fields, web.to_json(data), method=method))
+    outputs.write_text(path, web.page(name, FILES, fields, web.to_json(data), method=method, source_id=source_id))
 
 
 def check_samples(recording: Recording, samples: pl.DataFrame | None) -> None:

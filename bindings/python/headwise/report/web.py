@@ -18,7 +18,14 @@ OFFLINE = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inl
 
 
 def page(
-    title: str, files: Sequence[str], fields: Mapping[str, str], data: str, *, method: str = "", policy: str = OFFLINE
+    title: str,
+    files: Sequence[str],
+    fields: Mapping[str, str],
+    data: str,
+    *,
+    method: str = "",
+    source_id: str = "",
+    policy: str = OFFLINE,
 ) -> str:
     """One HTML file that holds all that it needs.
 
@@ -27,6 +34,7 @@ def page(
         fields: HTML for each $name in the body.
         data: From `to_json`. The scripts get it as `data`.
         method: Whose events these are, so that a batch does not replace them with another's.
+        source_id: Which recording they are from, likewise.
         policy: What the page may load and contact.
     """
     from plotly.offline import get_plotlyjs
@@ -39,6 +47,7 @@ def page(
     return Template(_asset("report/page.html")).substitute(
         title=html.escape(title),
         method=html.escape(method),
+        source_id=html.escape(source_id),
         policy=policy,
         style=joined(".css"),
         body=Template(joined(".html")).substitute(fields),

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from headwise import checks
-from headwise.analysis.labels import Labels, find_labels
+from headwise.analysis.labels import Labels, check_within, find_labels
 from headwise.errors import HeadwiseError
 from headwise.outputs import StrPath
 from headwise.reading import quality, timing
@@ -124,6 +124,7 @@ def _classes(recording: Recording, raters: dict[str, Labels], vocabulary: Vocabu
         opinions.append(from_column(recording, vocabulary))
     for name, labels in raters.items():
         opinions.append(from_events(recording, labels, vocabulary, f"{recording.name}, rater {name}"))
+        check_within(recording, labels, name)
     return agreed(opinions)
 
 

@@ -1,30 +1,41 @@
 """Gives events the participant, trial, condition and marker that their recording had at the time."""
 
+from __future__ import annotations
+
+from itertools import compress
+from typing import TYPE_CHECKING
+
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from headwise.reading import rotations, timing
 from headwise.recording import Floats, Recording
+from headwise.runs import run_starts
 
+if TYPE_CHECKING:
+    import polars as pl
+
+COLUMNS = ("participant", "trial", "condition", "marker")
 ENDS = ["start_azimuth", "start_elevation", "end_azimuth", "end_elevation"]
 CLOSE = np.radians(0.2)  # two places that the head faced are not told apart by less
 
 
 def annotate(events: pl.DataFrame, recording: Recording) -> pl.DataFrame:
     """Give each event the participant, trial and condition at its onset, and the last marker before it."""
-    names = [it for it in ("participant", "trial", "condition", "marker") if it in recording.columns]
+    names = [it for it in COLUMNS if it in recording.columns and it not in events.columns]
     if not names:
         return events
-    rows = _onset_rows(events, recording)
+    import polars as pl
+
+    rows, columns = _onset_rows(events, recording), []
     for name in names:
-        values, at = recording.columns[name], rows
-        if name == "marker":
-            marked = np.flatnonzero(values != "")
-            at = np.append(0, marked)[np.searchsorted(marked, rows, side="right")]
-        found = [None if row < 0 else str(value) or None for row, value in zip(rows, values[at], strict=True)]
-        events = events.with_columns(pl.Series(name, found, pl.String))
-    return events
+        texts, starts = run_starts(recording, name)
+        if name == "marker":  # which holds until the next
+            texts, starts = list(filter(None, texts)), list(compress(starts, texts))
+        values = [None, *(text or None for text in texts)]  # the first is for rows before any, and so for -1
+        found = np.searchsorted(starts, rows, side="right").tolist()
+        columns.append(pl.Series(name, [values[it] for it in found], pl.String))
+    return events.hstack(columns)
 
 
 def _onset_rows(events: pl.DataFrame, recording: Recording) -> NDArray[np.intp]:
@@ -34,6 +45,9 @@ def _onset_rows(events: pl.DataFrame, recording: Recording) -> NDArray[np.intp]:
     in which the head faced, at that time, where the event says that it did.
     """
     onsets = events["onset"].to_numpy() + recording.start
+    if (recording.time[1:] >= recording.time[:-1]).all():  # as most clocks are
+        rows = np.searchsorted(recording.time, onsets - 1e-6)
+        return np.where((onsets > recording.start - timing.SETBACK) & (rows < len(recording)), rows, -1)
     rows, (best, second) = np.zeros(len(onsets), np.intp), np.full((2, len(onsets)), np.inf)
     runs = timing.runs(recording.time)
     ends = events["duration", *ENDS].to_numpy() if runs[1:] and {"duration", *ENDS} <= set(events.columns) else None
