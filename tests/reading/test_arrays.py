@@ -70,8 +70,29 @@ def test_the_eyes_clock_is_checked(truth):
     for gaze_time in (truth.time * 1000, truth.time + 500):
         with pytest.raises(HeadwiseError, match="over a second from the head's"):
             classify(Recording(truth.time, truth.head, truth.gaze, gaze_time=gaze_time))
-    with pytest.warns(ReadingWarning, match="nearly all movement is unknown"):
-        classify(Recording(truth.time, truth.head, truth.gaze, gaze_time=truth.time - 0.9))
+    for offset, message in ((-0.9, "0.90 s before"), (0.3, "0.30 s after")):
+        with pytest.raises(HeadwiseError, match=message):
+            classify(Recording(truth.time, truth.head, truth.gaze, gaze_time=truth.time + offset))
+
+
+@pytest.mark.parametrize("part", ["time", "head", "gaze"])
+def test_masked_entries_are_missing(truth, part):
+    whole = {"time": truth.time, "head": truth.head, "gaze": truth.gaze}
+    masked, lost = np.ma.array(whole[part], copy=True), whole[part].copy()
+    masked[500:700], lost[500:700] = np.ma.masked, np.nan
+    made = Recording(**whole | {part: masked})
+    np.testing.assert_array_equal(getattr(made, part), lost)
+    np.testing.assert_array_equal(masked.data, whole[part])
+
+
+def test_masked_dates_labels_and_columns_of_a_dict_are_missing(truth):
+    hidden = np.arange(len(truth)) == 7
+    dates = np.ma.array((truth.time * 1e9).astype("datetime64[ns]"), mask=hidden)
+    made = Recording(dates, truth.head, columns={"trial": np.ma.array(np.ones(len(truth), int), mask=hidden)})
+    np.testing.assert_array_equal(np.isnan(made.time), hidden)
+    assert made.columns["trial"][6:9].tolist() == [1, None, 1]
+    found = read(own_columns(truth) | {"gaze_x": np.ma.array(truth.gaze[:, 0], mask=hidden)})
+    np.testing.assert_array_equal(np.isnan(found.gaze[:, 0]), hidden)
 
 
 def test_a_model_that_needs_positions_says_so(truth):

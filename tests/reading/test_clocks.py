@@ -17,9 +17,10 @@ def test_an_eye_on_another_clock_is_refused_and_inspect_finds_it(tmp_path, truth
 
 
 def test_gaze_that_goes_unused_is_warned_of(tmp_path, truth, command):
-    for late in (0, 1):
-        path = save(tmp_path / "log.csv", own_columns(truth) | {"gaze_time": truth.time - 0.9 * late})
-        assert command("classify", path)[2].count("nearly all movement is unknown") == late
+    for seen, count in ((12, 0), (0.05, 1)):
+        gaze_x = np.where(truth.time < seen, truth.gaze[:, 0], np.nan)
+        path = save(tmp_path / "log.csv", own_columns(truth) | {"gaze_x": gaze_x})
+        assert command("classify", path)[2].count("nearly all movement is unknown") == count
 
 
 def test_the_report_gives_the_rates_that_inspect_does(tmp_path, truth, command):

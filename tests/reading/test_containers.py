@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reading.logs import assert_same, gaze_stream, head_stream, person, save_xdf, world_gaze, xdf_stream
+from reading.logs import assert_same, gaze_stream, head_stream, named, person, save, save_xdf, world_gaze, xdf_stream
 from scipy.spatial.transform import Rotation
 
 from headwise import HeadwiseError, batch
@@ -150,6 +150,14 @@ def test_bids_rows_are_the_clock_so_nothing_else_may_pass_for_one(tmp_path, trut
         path.write_text("".join(lines))
         with pytest.raises(HeadwiseError, match=message):
             read(path)
+
+
+def test_a_bids_head_goes_with_a_plain_eye_file(tmp_path, truth, command):
+    head, layout = save_bids(tmp_path, truth, euler=False), tmp_path / "my.toml"
+    assert_same(read(head, eye={"time": truth.time} | named("gaze_{}", truth.gaze)), truth)
+    eye = save(tmp_path / "eye.csv", {"ts": truth.time} | named("g{}", truth.gaze))
+    assert command("inspect", head, "--eye", eye, "--write-layout", layout)[0] == 0
+    assert_same(read(head, layout, eye=eye), truth)
 
 
 def test_bids_eye_tracking_has_its_sign_settled_by_the_data(tmp_path, truth):

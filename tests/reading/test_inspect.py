@@ -16,7 +16,7 @@ from reading.logs import (
 )
 from scipy.spatial.transform import Rotation
 
-from headwise import Recording
+from headwise import HeadwiseError, Recording, classify
 from headwise.reading import ReadingWarning, agreement, read
 from headwise.reading.inspection import inspect
 from headwise.reading.layout_reading import built_in
@@ -175,3 +175,71 @@ def test_a_real_sweep_with_a_mirrored_vertical_is_stopped(data):
     real = read(data / "scored/slow_sweeps/p1.csv.gz")
     assert "consistent" in str(inspect(own_columns(real)))
     assert "right down forward" in inspect(own_columns(real) | {"gaze_y": -real.gaze[:, 1]}).refusal
+
+
+def at_a_fixed_point(noise):
+    """Ten seconds of shaking the head at a point straight ahead, with gaze in the world."""
+    time = np.arange(0, 10, 1 / 90)
+    head = unity_rotation(4 * np.sin(1.1 * time), 12 * np.sin(3 * time), 0)
+    look = unity_rotation(*np.random.default_rng(0).normal(1, noise, (2, len(time))), 0).apply(FORWARD)
+    return {"time": time} | named("HeadRot{}", head.as_quat(), "XYZW") | named("GazeDir{}", look, "XYZ")
+
+
+def test_gaze_in_the_world_at_a_fixed_point_is_told_from_a_stuck_tracker():
+    found = inspect(at_a_fixed_point(noise=0.05))
+    assert found.advised.gaze.frame == "world"
+    assert "the frame agrees" in str(found)
+    stuck = inspect(at_a_fixed_point(noise=0))
+    assert stuck.advised.gaze.frame == "head"
+    assert "never changes" in str(stuck)
+
+
+@pytest.mark.parametrize("name", ["p1", "p2"])
+def test_a_real_sweep_with_gaze_in_the_world_is_stopped(data, name):
+    real = read(data / f"scored/slow_sweeps/{name}.csv.gz")
+    with pytest.raises(HeadwiseError, match="in the world's frame"):
+        classify(Recording(real.time, real.head, world_gaze(real)))
+
+
+def saved_apart(folder, made, offset):
+    head = save(folder / "head.csv", {"time": made.time} | named("head_q{}", made.head))
+    return head, "--eye", save(folder / "eye.csv", {"time": made.time + offset} | named("gaze_{}", made.gaze))
+
+
+@pytest.mark.parametrize(("offset", "remedy"), [(0.2, "Subtract"), (0.4, "Subtract"), (0.9, "Subtract"), (-0.3, "Add")])
+def test_an_eyes_clock_that_is_off_is_named(tmp_path, truth, command, offset, remedy):
+    status, _, errors = command("classify", *saved_apart(tmp_path, truth, offset))
+    assert status == 1
+    assert float(errors.split(f"{remedy} ")[1].split()[0]) == pytest.approx(abs(offset), abs=0.02)
+    assert "layout" not in errors
+    with pytest.raises(HeadwiseError, match="the eye's clock"):
+        classify(person(lag=offset))
+
+
+@pytest.mark.parametrize("offset", [0.2, 0.4, 0.9])
+def test_the_offset_of_a_real_eye_is_found(tmp_path, data, command, offset):
+    errors = command("classify", *saved_apart(tmp_path, read(data / "scored/nod_shake/p1.csv.gz"), offset))[2]
+    assert float(errors.split("Subtract ")[1].split()[0]) == pytest.approx(offset, abs=0.05)
+
+
+def test_the_command_that_is_suggested_keeps_the_eye_file(tmp_path, truth, command):
+    files = saved_apart(tmp_path, Recording(truth.time, truth.head, truth.gaze * [-1, 1, 1]), 0)
+    assert f'--eye "{files[2]}" --write-layout' in command("classify", *files)[2]
+
+
+def test_clips_of_real_gaze_shifts_are_no_mistake(data):
+    for path in sorted(data.glob("scored/gaze_shifts/*_A[56]*")):
+        real = read(path)
+        for rows in (300, 2000):
+            for start in range(0, len(real) - rows, rows // 2):
+                assert not agreement.judge(real[start : start + rows], built_in()["headwise"]).better, (path, start)
+
+
+def test_an_eye_file_need_not_name_its_gaze(tmp_path, truth, command):
+    head, _, eye = saved_apart(tmp_path, truth, 0)
+    layout = tmp_path / "my.toml"
+    save(eye, {"ts": truth.time * 1000 - 1e-6} | named("g{}", truth.gaze))
+    assert command("inspect", head, "--eye", eye, "--write-layout", layout)[0] == 0
+    assert_same(read(head, layout, eye=eye), truth, position=False)
+    save(eye, {"ts": truth.time * 1000, "pupil": truth.time})
+    assert "no columns look like gaze" in command("inspect", head, "--eye", eye)[2]

@@ -186,3 +186,21 @@ def test_damage_gives_a_recording_or_a_message(tmp_path_factory, clean, edits):
         assert "damaged.csv" in str(error)
     else:  # each edit can spoil two rows, and no more
         assert np.isin(SHORT.time.round(6), found.time.round(6)).sum() >= len(SHORT) - 2 * len(edits)
+
+
+@pytest.mark.parametrize(("separator", "name"), [(" ", '"{}"'), (" ", '"{}0"'), ("\t", "{}"), (",", '"{}"')])
+def test_the_row_names_of_r_are_passed_over(clean, loaded, separator, name):
+    header, *rows = clean.splitlines()
+    lines = [f'{header},"note"', *(f'{name.format(at)},{row},"a b"' for at, row in enumerate(rows, 1))]
+    assert_same(loaded("\n".join(lines).replace(",", separator) + "\n").recording, SHORT)
+
+
+def test_a_counter_is_no_row_name(clean, loaded):
+    header, *rows = clean.splitlines()
+
+    def counted(end):
+        return f"Frame,{header}\n" + "".join(f"{at},{row},{end}\n" for at, row in enumerate(rows, 1))
+
+    assert_same(loaded(counted("")).recording, SHORT)
+    with pytest.raises(HeadwiseError, match=r"more cells.*row\.names = FALSE"):
+        loaded(counted("7"))

@@ -1,10 +1,17 @@
 """What `classify` and `detect` ask of a recording, which may have come from arrays and not through a reader."""
 
+import warnings
+
 from headwise.errors import HeadwiseError
-from headwise.reading.time_checks import check_clocks, check_time
+from headwise.reading import ReadingWarning, time_checks
 from headwise.recording import Recording
 
-__all__ = ["check_gaze", "check_time"]
+
+def check_time(recording: Recording) -> None:
+    """The readers' checks of the rows' times, with their warning unless a reader has given it."""
+    for doubt in time_checks.check_time(recording):
+        if not recording.time_checked:
+            warnings.warn(f"{recording.name}: {doubt}", ReadingWarning, stacklevel=3)
 
 
 def check_gaze(recording: Recording) -> list[str]:
@@ -14,11 +21,14 @@ def check_gaze(recording: Recording) -> list[str]:
     from headwise.reading import agreement
     from headwise.reading.layout_reading import built_in
 
-    doubts = check_clocks(recording, "gaze_time must be in seconds, on the clock of time")
+    doubts = time_checks.check_clocks(recording, "gaze_time must be in seconds, on the clock of time")
     judged = agreement.judge(recording, built_in()["headwise"], quick=True)
     if judged and judged.better and judged.certain:
+        form = (
+            "A Recording takes quaternions as x y z w and gaze in the head's frame, with x right, y up and z forward. "
+        )
         raise HeadwiseError(
-            f"{recording.name}: {judged.mistake()}. A Recording takes quaternions as x y z w and gaze in the head's "
-            "frame, with x right, y up and z forward. If the data is right, pass check=False"
+            f"{recording.name}: {judged.mistake()}. {form * (not judged.better.late)}"
+            "If the data is right, pass check=False"
         )
     return [*doubts, judged.mistake()] if judged and judged.better else doubts

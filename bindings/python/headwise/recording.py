@@ -16,7 +16,7 @@ class Recording:
 
     Args:
         time: When each head pose was taken. A repeated time means no new pose. NumPy's dates and durations are
-            converted.
+            converted. In every array, masked entries count as missing.
         head: Quaternions, x y z w.
         gaze: Directions in the head's frame, NaN where the eye was lost.
         position: Head positions.
@@ -38,6 +38,7 @@ class Recording:
         columns: Mapping[str, ArrayLike] | None = None,
         name: str = "recording",
     ) -> None:
+        time, gaze_time = unmasked(time), unmasked(gaze_time)
         if (first := _first_date(time)) is not None:
             origin += first
         time, gaze_time = _seconds(time, first), None if gaze_time is None else _seconds(gaze_time, first)
@@ -48,8 +49,9 @@ class Recording:
         self.position = None if position is None else _numbers("position", position, (rows, 3))
         self.gaze_time = None if gaze_time is None else _numbers("gaze_time", gaze_time, (rows,))
         self.origin = origin
-        self.columns: dict[str, NDArray[Any]] = {key: np.asarray(values) for key, values in (columns or {}).items()}
+        self.columns: dict[str, NDArray[Any]] = {key: np.asarray(unmasked(it)) for key, it in (columns or {}).items()}
         self.name = name
+        self.time_checked = False  # whether a reader has warned of anything in the times
         self.gaze_checked = False  # whether a reader has judged the eye's clock, signs and frame
         for key, values in self.columns.items():
             if values.shape != (rows,):
@@ -69,7 +71,7 @@ class Recording:
             columns={key: values[rows] for key, values in self.columns.items()},
             name=self.name,
         )
-        part.gaze_checked = self.gaze_checked
+        part.time_checked, part.gaze_checked = self.time_checked, self.gaze_checked
         return part
 
     def __repr__(self) -> str:
@@ -79,6 +81,16 @@ class Recording:
     def start(self) -> float:
         """The first sample's time, from which onsets count."""
         return next((float(time) for time in self.time if np.isfinite(time)), 0.0)
+
+
+def unmasked(values: Any) -> Any:
+    """A masked array with its masked entries as missing ones, which NumPy's conversions would lay bare."""
+    if not (isinstance(values, np.ndarray) and hasattr(values, "mask")):  # naming np.ma would import it
+        return values
+    missing: Any = {"f": np.nan, "m": "NaT", "M": "NaT"}.get(values.dtype.kind)
+    filled = np.array(values, object if missing is None else None)
+    filled[np.ma.getmaskarray(values)] = missing
+    return filled
 
 
 def _kind(values: Any) -> str:
@@ -105,7 +117,7 @@ def _seconds(time: ArrayLike, first_date: int | None) -> ArrayLike:
 
 def _numbers(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
     try:
-        array = np.ascontiguousarray(values, dtype=np.float64)
+        array = np.ascontiguousarray(unmasked(values), dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise HeadwiseError(f"{name} must be numbers: {error}") from None
     if array.shape != shape and (array.size or shape[0]):

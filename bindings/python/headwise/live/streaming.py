@@ -191,5 +191,5 @@ class Streamer:
             return True
         judged = self._inputs.layout and agreement.judge(lately, self._inputs.layout)
         if judged and judged.better and judged.certain:
-            self._notify(f"warning: {judged.mistake()}. Give a layout that says so")
+            self._notify(f"warning: {judged.mistake()}" + ". Give a layout that says so" * (not judged.better.late))
         return bool(judged and (judged.confirmed or judged.certain))

@@ -4,7 +4,7 @@ import numpy as np
 
 from libc.math cimport acos, cos, fabs, isfinite, NAN, rint, sqrt
 
-from core.geometry cimport Quaternion, Vector, half_turn, inverse, norm, overlap, rotate, scale, subtract
+from core.geometry cimport Quaternion, Vector, dot, half_turn, inverse, norm, overlap, rotate, scale, subtract
 from core.head_clock cimport LONGEST_GAP
 from core.maths cimport DEGREES
 
@@ -83,6 +83,11 @@ cdef class Moments:
     # By lag, then part, then moment. The first lag is none, and serves for the head as well.
     cdef double[:, :, :, ::1] heads, gazes
     cdef readonly Py_ssize_t count
+    # Where they came from: all the recording's gaze, each moment's first row, the rows in each, and the time a row.
+    cdef const double[:, ::1] all_gaze
+    cdef Py_ssize_t[::1] starts
+    cdef Py_ssize_t span
+    cdef double step
 
     def __init__(self, Py_ssize_t lags, Py_ssize_t count):
         self.heads, self.gazes = np.empty((lags, PARTS, count, 4)), np.empty((lags, PARTS, count, 3))
@@ -113,13 +118,21 @@ cdef class Moments:
         starts = starts[::len(starts) // MOST_MOMENTS + 1]
 
         cdef Moments moments = Moments(len(lags), len(starts))
+        moments.all_gaze, moments.starts, moments.span = gaze, np.array(starts, np.intp), span
+        for row in moments.starts:  # not the usual step, which an eye that outlasts the head would shorten
+            moments.step += (time[row + span] - time[row]) / span / moments.count
         for lag in range(len(lags)):
             for part in range(PARTS):
                 for moment in range(moments.count):
-                    row = <Py_ssize_t>starts[moment] + <Py_ssize_t>lags[lag] + part * span // 2
+                    row = moments.starts[moment] + <Py_ssize_t>lags[lag] + part * span // 2
                     moments.head(lag, part, moment)[0] = pose_of(&head[row, 0])
                     moments.gaze(lag, part, moment)[0] = look_of(&gaze[row, 0])
         return moments
+
+    @property
+    def seconds(self):
+        """About how long the recording is."""
+        return self.all_gaze.shape[0] * self.step
 
     def reread(self, const double[:, ::1] head_map, const double[:, ::1] gaze_map, bint was_world, bint is_world):
         """The same moments, had the file's numbers been mapped so, and its gaze taken in another frame."""
@@ -159,28 +172,63 @@ cdef class Moments:
             flags[moment] = fabs(turn.y) > fabs(turn.x)
         return flags.base
 
-    cdef bint holds(self, Py_ssize_t lag, Py_ssize_t part, Py_ssize_t moment) noexcept:
+    cdef inline Vector if_held(self, Vector gaze, Py_ssize_t part, Py_ssize_t later, Py_ssize_t moment) noexcept:
+        """Where a gaze in one part of a turn would be in a later part, if it stayed on its target."""
+        return rotate(inverse(self.head(0, later, moment)[0]), rotate(self.head(0, part, moment)[0], gaze))
+
+    cdef bint holds(self, Vector before, Vector after, Py_ssize_t part, Py_ssize_t moment) noexcept:
         """Whether gaze is held from one part of a turn to the next."""
-        cdef Vector before = self.gaze(lag, part, moment)[0], after = self.gaze(lag, part + 1, moment)[0]
-        cdef Vector target = rotate(self.head(0, part, moment)[0], before)
-        cdef Vector if_held = rotate(inverse(self.head(0, part + 1, moment)[0]), target)
+        cdef Vector if_held = self.if_held(before, part, part + 1, moment)
         return norm(subtract(after, if_held)) < HELD * norm(subtract(before, if_held))
 
     def held(self):
         """Whether gaze is held in both halves of each turn, which a saccade cannot mimic; at the best lag."""
         cdef unsigned char[:, ::1] flags = np.empty((self.heads.shape[0], self.count), bool)
         cdef Py_ssize_t lag, moment, total, most = 0, best = 0
+        cdef Vector middle
         for lag in range(flags.shape[0]):
             total = 0
             for moment in range(self.count):
-                flags[lag, moment] = self.holds(lag, START, moment) and self.holds(lag, MIDDLE, moment)
+                middle = self.gaze(lag, MIDDLE, moment)[0]
+                flags[lag, moment] = (
+                    self.holds(self.gaze(lag, START, moment)[0], middle, START, moment)
+                    and self.holds(middle, self.gaze(lag, END, moment)[0], MIDDLE, moment)
+                )
                 total += flags[lag, moment]
             if total > most:
                 most, best = total, lag
         return flags.base[best]
 
-    def frozen(self, bint in_world):
-        """Whether gaze mostly has one direction in the head, or in the world, as when a tracker stops updating."""
+    def held_if_late(self, const double[::1] offsets):
+        """As `held`, for each number of seconds by which the eye might be late. Not for moments that were reread."""
+        cdef unsigned char[:, ::1] flags = np.zeros((offsets.shape[0], self.count), bool)
+        cdef Py_ssize_t offset, moment, row, shift
+        cdef Vector middle
+        for offset in range(offsets.shape[0]):
+            shift = <Py_ssize_t>rint(offsets[offset] / max(self.step, 1e-5))
+            for moment in range(self.count):
+                row = self.starts[moment] + shift
+                if 0 <= row < self.all_gaze.shape[0] - self.span:
+                    middle = look_of(&self.all_gaze[row + self.span // 2, 0])
+                    flags[offset, moment] = (
+                        self.holds(look_of(&self.all_gaze[row, 0]), middle, START, moment)
+                        and self.holds(middle, look_of(&self.all_gaze[row + self.span, 0]), MIDDLE, moment)
+                    )
+        return flags.base
+
+    def gains(self):
+        """The share of each turn that the eye cancels: 1 at a fixed point, and less in pursuit."""
+        cdef double[::1] gains = np.empty(self.count)
+        cdef Py_ssize_t moment
+        cdef Vector before, needed
+        for moment in range(self.count):
+            before = self.gaze(0, START, moment)[0]
+            needed = subtract(self.if_held(before, START, END, moment), before)
+            gains[moment] = dot(subtract(self.gaze(0, END, moment)[0], before), needed) / (dot(needed, needed) + 1e-18)
+        return gains.base
+
+    def frozen(self, bint in_world, double within):
+        """Whether gaze mostly has one direction in the head, or in the world, give or take `within` radians."""
         array = self.gazes.base[0, START].copy()
         cdef double[:, ::1] gazes = array
         cdef Py_ssize_t moment, near = 0, seen = 0
@@ -189,5 +237,5 @@ cdef class Moments:
         cdef Vector usual = Vector(median(array[:, 0]), median(array[:, 1]), median(array[:, 2]))
         for moment in range(self.count):
             seen += isfinite(gazes[moment, 0]) != 0
-            near += norm(subtract((<Vector*>&gazes[moment, 0])[0], usual)) < 0.01
+            near += norm(subtract((<Vector*>&gazes[moment, 0])[0], usual)) < within
         return near > 0.4 * seen

@@ -47,6 +47,8 @@ def sniff(name: str, start: bytes, known: Known, names: Sequence[str]) -> Dialec
     lines = text.replace("\r", "").split("\n")
     header = Header(list(names)) if names else _header(lines[:LINES_SEARCHED], known)
     rows = lines[header.line :][:ROWS_SAMPLED]
+    if header.line and _has_row_names(header, rows):
+        header = header._replace(names=["", *header.names])
     body, commas = "\n".join(rows), header.separator == ","
     return Dialect(
         header,
@@ -55,6 +57,24 @@ def sniff(name: str, start: bytes, known: Known, names: Sequence[str]) -> Dialec
         bare_vectors=commas and "(" in body and bool(BARE_VECTOR.search(body.encode())),
         first_rows=[row.split(header.separator) for row in rows],
     )
+
+
+def _has_row_names(header: Header, rows: list[str]) -> bool:
+    """Whether each row starts with a name that the header leaves out, as R's `write.table` writes them.
+
+    The cell too many might be the last one instead, so it takes names that are quoted, or that count from 1 where
+    the time should be.
+    """
+    whole = [row for row in rows[:-1] if 0 < len(row) < csv.field_size_limit()]  # the last may be cut short
+    split = (next(csv.reader([row], delimiter=header.separator)) for row in whole)
+    if not header.names or any(len(cells) != len(header.names) + 1 for cells in split):
+        return False
+    if all(row.rstrip(" ").endswith(header.separator) for row in whole):
+        return False
+    first = [row.partition(header.separator)[0] for row in whole]
+    if all(re.fullmatch(r'"[\d.]+"', cell) for cell in first):
+        return whole[0].count('"') < 2 * len(header.names)  # R quotes no numbers but these
+    return first == [str(number + 1) for number in range(len(first))] and "time" in header.names[0].lower()
 
 
 def _header(lines: list[str], known: Known) -> Header:

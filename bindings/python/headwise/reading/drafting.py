@@ -28,11 +28,19 @@ def draft(table: Table, eye_table: Table | None = None) -> Layout:
     """A first guess, which `Source.settle` then tests against the data."""
     sample = _Sample(table)
     head, time = sample.head(), sample.time()
-    eyes = _Sample(eye_table) if eye_table else sample
-    gaze = eyes.gaze(head)
-    if gaze and eye_table:
-        gaze = replace(gaze, time=eyes.time())
-    return Layout("draft", time, head, gaze)
+    return Layout("draft", time, head, draft_gaze(eye_table, head) if eye_table else sample.gaze(head))
+
+
+def draft_gaze(eye_table: Table, head: Head) -> Gaze:
+    """The gaze in a table that holds the eye alone, whose names therefore need not say so."""
+    sample = _Sample(eye_table)
+    gaze = sample.gaze(head) or sample.gaze(head, unnamed=True)
+    if not gaze:
+        raise HeadwiseError(
+            f"{eye_table.name}: no columns look like gaze (a direction, two angles or a quaternion) among "
+            f"{', '.join(name[:30] for name in sample.names[:30])}. Name them in a layout; see docs/layouts.md"
+        )
+    return replace(gaze, time=sample.time())
 
 
 class _Sample:
@@ -120,8 +128,9 @@ class _Sample:
             return "quaternion" if rotations.lengths(self.vectors[group]).max() < 1.01 else None
         return "euler" if group.scheme == "euler" or group.says(naming.ROTATION) else None
 
-    def gaze(self, head: Head) -> Gaze | None:
-        picked = naming.pick_eyes([(it, eye) for it in self.vectors if it.of_gaze and (eye := self._eye(it, head))])
+    def gaze(self, head: Head, unnamed: bool = False) -> Gaze | None:
+        groups = [it for it in self.vectors if (it.may_be_gaze if unnamed else it.of_gaze)]
+        picked = naming.pick_eyes([(it, eye) for it in groups if (eye := self._eye(it, head))])
         if not picked:
             return None
         group, form = picked[0][0], picked[0][1].form

@@ -76,6 +76,8 @@ class Inspection:
             return f"left and right agree; up and down not checked, which takes nods at a fixed point: {held}"
         if judged.confirmed and judged.axes[1]:
             return f"up and down agree; left and right not checked, which takes shakes at a fixed point: {held}"
+        if judged.confirmed and judged.fit.convention.gaze_frame == "world":
+            return f"the frame agrees; signs not checked, which takes looks to the side and up or down: {held}"
         if judged.frozen or not len(judged.fit.held):
             return "not checked: it takes head turns with the eye tracked"
         return f"not contradicted, on little evidence: {held}"

@@ -9,7 +9,7 @@ from typing import Any
 
 from headwise.errors import HeadwiseError
 from headwise.reading import bids
-from headwise.reading.layout import ANNOTATIONS, PER_SECOND, Layout
+from headwise.reading.layout import ANNOTATIONS, PER_SECOND, Gaze, Layout
 from headwise.reading.layout_reading import built_in, load_layout
 from headwise.reading.opening import file_of, open_table, polars_errors
 from headwise.reading.source import Reading, Source
@@ -38,7 +38,8 @@ def load(
     with polars_errors(source):
         opened = _open(source, None if layout is None else load_layout(layout), eye, dejitter)
         table, eye_table, found = opened.table, opened.eye_table, opened.layout
-        if draft and layout is None and not (found and found.gaze) and found in (None, *_recognised(opened)):
+        may_draft = eye_table or (layout is None and found in (None, *_recognised(opened)))
+        if draft and may_draft and not (found and found.gaze):
             found = _drafted(opened)
         if found is None or (eye_table and not found.gaze):
             in_files = all(isinstance(it, str | os.PathLike | None) for it in (source, eye))
@@ -88,7 +89,17 @@ def _open(source: Any, layout: Layout | None, eye: Any, dejitter: bool) -> Sourc
         opened.layout = layout if users else next(_recognised(opened, layout), None)
     if physio and opened.layout and not opened.layout.gaze:
         opened.layout, opened.guessed = replace(opened.layout, gaze=physio), True  # BIDS leaves its signs open
+    elif opened.eye_table and opened.layout and not opened.layout.gaze:
+        opened.layout = replace(opened.layout, gaze=_own_gaze(opened.eye_table))
     return opened
+
+
+def _own_gaze(eye_table: Table) -> Gaze | None:
+    """The gaze of an eye file that has the columns of our own CSV, which goes with a head in any layout."""
+    own = built_in()["headwise"]
+    gaze = own.within(eye_table.names).gaze
+    time = gaze and (gaze.time or own.time)
+    return replace(gaze, time=time) if gaze and time and eye_table.has(time.column) else None
 
 
 def _recognised(opened: Source, named: Layout | None = None) -> Iterator[Layout]:
@@ -101,8 +112,11 @@ def _recognised(opened: Source, named: Layout | None = None) -> Iterator[Layout]
 
 def _drafted(opened: Source) -> Layout | None:
     """A draft for an unknown log, or for a known one whose gaze has unknown names."""
-    from headwise.reading.drafting import draft
+    from headwise.reading.drafting import draft, draft_gaze
 
+    if opened.layout and opened.eye_table:
+        opened.guessed = True
+        return replace(opened.layout, name="draft", gaze=draft_gaze(opened.eye_table, opened.layout.head))
     try:
         drafted = draft(opened.table, opened.eye_table)
     except HeadwiseError:

@@ -38,6 +38,9 @@ class Convention(NamedTuple):
         assert layout.gaze
         return cls(layout.head.order, layout.head.axes, layout.gaze.axes, layout.gaze.frame)
 
+    def in_other_frame(self) -> "Convention":
+        return self._replace(gaze_frame="head" if self.gaze_frame == "world" else "world")
+
     def applied_to(self, layout: Layout) -> Layout:
         assert layout.gaze
         head = replace(layout.head, order=self.head_order, axes=self.head_axes)
@@ -68,7 +71,7 @@ def mirrors(used: Convention) -> list[Convention]:
 def slips(used: Convention) -> list[Convention]:
     """The commonest mistakes that are not mirrors."""
     return [
-        used._replace(gaze_frame="head" if used.gaze_frame == "world" else "world"),
+        used.in_other_frame(),
         used._replace(head_order="xyzw" if used.head_order == "wxyz" else "wxyz"),
     ]
 

@@ -60,6 +60,10 @@ class Group:
         return self.says(GAZE) and not centre_eye and not self.says(OTHER_THINGS | NOT_A_POSE)
 
     @property
+    def may_be_gaze(self) -> bool:
+        return not self.says(HEAD | OTHER_THINGS | NOT_A_POSE)
+
+    @property
     def may_be_head(self) -> bool:
         others = OTHER_THINGS | NOT_A_POSE | POINT | _words("left right")
         return not self.of_gaze and not self.says(others) and not self.says(_words("gaze"))

@@ -14,6 +14,7 @@ from headwise.reading import limits
 from headwise.reading.dialect import Known
 from headwise.reading.table import FrameTable, Table
 from headwise.reading.text import TextTable
+from headwise.recording import unmasked
 
 
 def open_table(source: Any, known: Known = lambda names: False, *, samples: bool = True) -> Table:
@@ -54,7 +55,7 @@ def polars_errors(source: Any) -> Iterator[None]:
 
 def _series(name: str, values: Any) -> pl.Series:
     """A column of any library's frame. This goes through NumPy, since polars would need pyarrow for pandas' text."""
-    array = np.asarray(values)
+    array = np.asarray(unmasked(values))
     if array.dtype != object:
         return pl.Series(name, array)
     cells = values.astype(object).where(values.notna(), None) if hasattr(values, "notna") else array

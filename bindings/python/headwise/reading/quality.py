@@ -26,7 +26,11 @@ def check(reading: Reading, *, gaze: bool = True, strict: bool = True) -> None:
     time = reading.layout.time
     if timing.untimed == len(recording):
         raise HeadwiseError(f"{recording.name}: no row has a time in {time.column}")
-    check_time(recording, time.column, f"It is read as {time.unit}; a layout can give another unit")
+    unit = f"It is read as {time.unit}; a layout can give another unit"
+    if recording.time[:3].tolist() == [1, 2, 3]:
+        unit += ". If these are row numbers, the header lacks a name for them"
+    reading.warnings += check_time(recording, time.column, unit)
+    recording.time_checked = True
     if reading.layout.caution:
         warn(reading.layout.caution)
     if reading.layout.name == "uxf" and _names_another_thing(Path(recording.name).stem):
@@ -52,7 +56,7 @@ def _names_another_thing(name: str) -> bool:
 
 def _check_gaze(reading: Reading, strict: bool) -> None:
     recording, warn = reading.recording, reading.warnings.append
-    remedy = f'Find its unit and clock with: headwise inspect "{recording.name}" --write-layout fixed.toml'
+    remedy = f"Find its unit and clock with: {_inspect_command(reading)}"
     in_a_file = Path(recording.name).is_file()
     reading.warnings += check_clocks(recording, remedy if in_a_file else "A layout can give its unit and clock")
     judged = reading.agreement
@@ -66,14 +70,19 @@ def _check_gaze(reading: Reading, strict: bool) -> None:
     elif reading.timing.seconds > 1 and _constant(recording.gaze):
         warn("the gaze never changes. Was eye tracking frozen?")
     elif judged.better and judged.certain and strict:
-        in_use = f' --layout "{reading.layout.name}"' * Path(reading.layout.name).is_file()
+        remedy = f"Write the corrected layout with: {_inspect_command(reading)}, then pass --layout fixed.toml. "
         raise HeadwiseError(
-            f"{recording.name}: {judged.mistake()}. Write the corrected layout with: headwise inspect "
-            f'"{recording.name}"{in_use} --write-layout fixed.toml, then pass --layout fixed.toml. '
+            f"{recording.name}: {judged.mistake()}. {remedy * (not judged.better.late)}"
             "If the file is right, pass --no-check"
         )
     elif judged.better:
         warn(judged.mistake())
+
+
+def _inspect_command(reading: Reading) -> str:
+    files = {"--eye": reading.eye_name, "--layout": reading.layout.name}
+    options = "".join(f' {option} "{name}"' for option, name in files.items() if Path(name).is_file())
+    return f'headwise inspect "{reading.recording.name}"{options} --write-layout fixed.toml'
 
 
 def _seen(values: Floats) -> Floats | None:

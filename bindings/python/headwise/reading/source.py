@@ -23,6 +23,7 @@ class Reading:
     layout: Layout
     skipped: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    eye_name: str = ""  # of the eye's own file, if it has one
 
     @cached_property
     def timing(self) -> Timing:
@@ -57,7 +58,9 @@ class Source:
                     "the missing ones count as lost"
                 )
         skipped = self.table.skipped + self.eye_table.skipped if self.eye_table else self.table.skipped
-        return Reading(recording, layout, dict(skipped), conversion.warnings)
+        return Reading(
+            recording, layout, dict(skipped), conversion.warnings, self.eye_table.name if self.eye_table else ""
+        )
 
     def settle(self, reading: Reading) -> Reading:
         """The reading by a guessed layout, or another if the data shows its quaternion order, signs or frame wrong."""

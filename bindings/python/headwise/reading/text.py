@@ -66,6 +66,12 @@ class TextTable(Table):
             return pl.DataFrame(schema={LINE: pl.UInt32()} | {it: FLOAT if it in numbers else TEXT for it in places})
         return pl.concat(parts, how="vertical_relaxed", rechunk=False)
 
+    def fault(self, line: int, cause: str) -> HeadwiseError:
+        first = next(iter(self.dialect.first_rows), [])
+        if len(first) > len(self.names) and (first[0] == "1" or first[0].startswith('"')):
+            cause = cause.rstrip(".") + ". If R gave the rows names, which shift the columns, use row.names = FALSE"
+        return super().fault(line, cause)
+
     def _exact_type(self, place: str) -> pl.DataType:
         """The fastest type that holds a column's first cells without loss. A block that it fails comes as text."""
         cells = " ".join(cell for row in self.dialect.first_rows for cell in row[int(place) :][:1])
