@@ -8,7 +8,7 @@ import polars as pl
 from headwise.errors import HeadwiseError
 from headwise.reading import clocks, naming, rotations
 from headwise.reading.cells import FALSE, TRUE, Cells, unpack
-from headwise.reading.layout import PER_SECOND, Eye, Gaze, Head, Layout, Time, Validity
+from headwise.reading.layout import PER_SECOND, UNITY_AXES, Eye, Gaze, Head, Layout, Time, Validity
 from headwise.reading.naming import Group
 from headwise.reading.table import Table, to_numbers
 from headwise.recording import Floats
@@ -138,9 +138,14 @@ class _Sample:
         return Gaze(
             tuple(replace(eye, valid=self._validity(it)) for it, eye in picked),
             "world" if world else "head",
-            axes="right up" if form == "angles" else head.axes,
+            axes="right up" if form == "angles" else self._gaze_axes(group, head),
             radians=form == "angles" and self._in_radians(group, 1.0),
         )
+
+    def _gaze_axes(self, group: Group, head: Head) -> str:
+        """The head's, unless gaze runs along z and the head's z is up or sideways, as in BIDS: trackers differ."""
+        ahead = group.size == 3 and np.median(rotations.unit(self.vectors[group])[:, 2]) > 0.7
+        return UNITY_AXES if ahead and head.axes.split()[2] not in ("forward", "back") else head.axes
 
     def _eye(self, group: Group, head: Head) -> Eye | None:
         if group.says(naming.POSITION) and not group.says(naming.POINT):
