@@ -17,7 +17,7 @@ from reading.logs import (
 from scipy.spatial.transform import Rotation
 
 from headwise import HeadwiseError, Recording, classify
-from headwise.reading import ReadingWarning, agreement, read
+from headwise.reading import ReadingWarning, agreement, read, rotations
 from headwise.reading.inspection import inspect
 from headwise.reading.layout_reading import built_in
 
@@ -186,7 +186,7 @@ def at_a_fixed_point(noise):
 
 
 def test_gaze_in_the_world_at_a_fixed_point_is_told_from_a_stuck_tracker():
-    found = inspect(at_a_fixed_point(noise=0.05))
+    found = inspect(at_a_fixed_point(noise=0.2))
     assert found.advised.gaze.frame == "world"
     assert "the frame agrees" in str(found)
     stuck = inspect(at_a_fixed_point(noise=0))
@@ -199,6 +199,13 @@ def test_a_real_sweep_with_gaze_in_the_world_is_stopped(data, name):
     real = read(data / f"scored/slow_sweeps/{name}.csv.gz")
     with pytest.raises(HeadwiseError, match="in the world's frame"):
         classify(Recording(real.time, real.head, world_gaze(real)))
+
+
+def test_a_stuck_eye_that_was_rounded_in_the_world_is_no_mistake(data):
+    head = read(data / "scored/gaze_shifts/p1_A3.csv.gz")
+    turn = Rotation.from_quat(head.head)
+    gaze = turn.inv().apply(turn.apply([0.05, -0.1, 1]).round(3))
+    assert agreement.judge(Recording(head.time, head.head, gaze), built_in()["headwise"]).better is None
 
 
 def saved_apart(folder, made, offset):
@@ -233,6 +240,15 @@ def test_clips_of_real_gaze_shifts_are_no_mistake(data):
         for rows in (300, 2000):
             for start in range(0, len(real) - rows, rows // 2):
                 assert not agreement.judge(real[start : start + rows], built_in()["headwise"]).better, (path, start)
+
+
+@pytest.mark.parametrize("gain", [0.8, 1, 1.2])
+def test_rhythmic_gaze_shifts_from_a_poor_tracker_are_not_refused(data, gain):
+    """They hold gaze so seldom that another frame, or an offset of one beat, can fit better by chance."""
+    for path in sorted(data.glob("scored/gaze_shifts/*")):
+        real = read(path)
+        gaze = rotations.from_angles(rotations.to_angles(np.roll(real.gaze, -8, axis=0)) * gain)
+        assert not agreement.judge(Recording(real.time, real.head, gaze), built_in()["headwise"]).certain, path
 
 
 def test_an_eye_file_need_not_name_its_gaze(tmp_path, truth, command):

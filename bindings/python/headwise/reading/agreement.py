@@ -23,8 +23,10 @@ UPSIDE_DOWN = -0.3
 # How many times more holds another reading must find than it loses, for a warning and for an error.
 SUSPECT, CERTAIN = 1.5, 3.5
 FEWEST_MOMENTS = 5
+BY_CHANCE = 1 / 3  # the share of holds that gaze shifts in a rhythm can make at an offset, or in the other frame
 SHORTEST_FIXATION = 8.0  # seconds; for less, a failing tracker can pass for an eye at a fixed point
-STEADY, STUCK = 0.01, 1e-4  # radians within which gaze stays: a live eye at a fixed point, and a tracker that stopped
+# Radians within which gaze stays: a live eye at a fixed point, and a tracker that stopped, saved to three decimals.
+STEADY, STUCK = 0.01, 0.0015
 USUAL_LAG = (-0.11, 0.16)  # seconds by which an eye may be late with nothing wrong with its clock
 NEAR_OFFSETS, FAR_OFFSETS = np.linspace(-1, 1, 41), np.linspace(-5, 5, 401)  # seconds; the far ones test a finding
 
@@ -135,7 +137,17 @@ def _likeliest(fit: Fit, others: Iterable[tuple[Fit, float]]) -> Agreement | Non
         margin = SUSPECT * (cost - best_cost + 1)  # a less likely mistake must fit that much better
         if _beats(other, fit, SUSPECT * cost) and (best is None or _beats(other, best, margin)):
             best, best_cost = other, cost
-    return Agreement(fit, better=best, certain=_beats(best, fit, CERTAIN * best_cost)) if best else None
+    if best is None:
+        return None
+    return Agreement(fit, better=best, certain=_beats(best, fit, CERTAIN * best_cost) and not _may_be_chance(best, fit))
+
+
+def _may_be_chance(other: Fit, fit: Fit) -> bool:
+    """Whether a right reading from a poor tracker, which shows few holds of its own, could be outdone like this."""
+    if other.share > BY_CHANCE or fit.eccentricity > FARTHEST:
+        return False
+    in_other_frame = other.convention == fit.convention.in_other_frame()
+    return bool(other.late) or (in_other_frame and other.eccentricity > 0.4 * fit.eccentricity)
 
 
 def _shifted(fit: Fit, moments: Moments, offsets: Floats) -> Fit | None:
@@ -151,11 +163,10 @@ def _shifted(fit: Fit, moments: Moments, offsets: Floats) -> Fit | None:
 
 def _weigh_shift(fit: Fit, shifted: Fit, found: Agreement | None) -> Agreement | None:
     """Choose between a shift in time, the mistake already `found`, and neither."""
-    # Gaze shifts in a rhythm make some holds at an offset by chance, though not in a third of the moments.
-    doubt = SUSPECT if shifted.share > 1 / 3 else 4 * SUSPECT
     mistimed = None
-    if _beats(shifted, fit, doubt):
-        mistimed = Agreement(fit, better=shifted, certain=_beats(shifted, fit, doubt + CERTAIN - SUSPECT))
+    if _beats(shifted, fit, SUSPECT if shifted.share > BY_CHANCE else 4 * SUSPECT):
+        certain = _beats(shifted, fit, CERTAIN) and not _may_be_chance(shifted, fit)
+        mistimed = Agreement(fit, better=shifted, certain=certain)
     if not (found and found.better) or shifted.share > 1.2 * found.better.share:
         return mistimed
     # To be held in the other frame, gaze need only rest while the head turns, as that of a mistimed eye often does.
