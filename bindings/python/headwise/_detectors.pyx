@@ -1,8 +1,8 @@
 """The detectors' core for Python; headwise.detection is its public face."""
 
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+import numpy as np
+
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from cpython.object cimport PyObject
 from libc.math cimport NAN, fabs
 from libc.stdint cimport int64_t
 
@@ -20,6 +20,22 @@ cdef struct StepRow:
     geometry.Vector velocity
     double speed, smoothed_speed, angle, azimuth, elevation
     double segment
+
+
+cdef class StepTable:
+    """Grows as a NumPy array: on hours of steps, a bytearray spends most of its time on getting fresh memory."""
+
+    cdef double[:, ::1] rows
+    cdef Py_ssize_t count
+
+    def __cinit__(self, Py_ssize_t expected):
+        self.rows = np.empty((expected + 1, sizeof(StepRow) // sizeof(double)))
+
+    cdef StepRow* add(self) except NULL:
+        if self.count == self.rows.shape[0]:
+            self.rows = np.pad(self.rows, ((0, self.count), (0, 0)), "empty")
+        self.count += 1
+        return <StepRow*>&self.rows[self.count - 1, 0]
 
 
 cdef class Core:
@@ -130,8 +146,8 @@ cdef class Core:
             engine.finish(self.state)
 
     def steps(self, const double[::1] time, const double[:, ::1] head):
-        """What the method would see at every step of a whole recording, as the bytes of StepRow structs."""
-        cdef bytearray found = bytearray()
+        """What the method would see at every step of a whole recording, with a column for each number of a StepRow."""
+        cdef StepTable found = StepTable(2 * time.shape[0])  # rows that stay unused take no memory
         cdef engine.Detector* state = self.state
         cdef head_clock.Verdict verdict
         cdef Py_ssize_t row
@@ -148,11 +164,10 @@ cdef class Core:
                 self.copy_steps(found, segment, False)
         self.copy_steps(found, segment, True)
         head_clock.stop(&state.clock)
-        return found
+        return found.rows.base[:found.count]
 
-    cdef copy_steps(self, bytearray found, int segment, bint closing):
+    cdef copy_steps(self, StepTable found, int segment, bint closing):
         cdef traces.Trace* trace = &self.state.trace
-        cdef StepRow rows[256]  # holds a batch, the steps of one more pose and the padding
         cdef int64_t first = trace.ready, index
         cdef geometry.Quaternion rotation
         cdef geometry.Point angles
@@ -164,12 +179,11 @@ cdef class Core:
         for index in range(first, trace.ready):
             rotation = rotation_at(trace, index)
             angles = geometry.fick(geometry.forward(rotation))
-            rows[index - first] = StepRow(
+            found.add()[0] = StepRow(
                 time_of(trace, index), rotation, traces.velocity_at(trace, index), trace.speed[slot(index)],
                 trace.smoothed[slot(index)], tree.angle_from_ahead(&self.state.tree, rotation), angles.x, angles.y,
                 segment,
             )
-        found.extend((<char*>rows)[:(trace.ready - first) * sizeof(StepRow)])
         if closing:
             trace.steps = 0
 
@@ -190,24 +204,4 @@ def measure(const double[:, ::1] steps, const int64_t[::1] first, const int64_t[
         movements.describe(&movement, &extent, rows[last[span]].rotation)
         movement.onset, movement.offset, movement.ended = rows[first[span]].time, rows[last[span]].time, True
         found.extend((<char*>&movement)[:sizeof(movement)])
-    return found
-
-
-def changes(cells):
-    """The rows of an object array that differ from the one before, comparing only cells that are not one object."""
-    cdef Py_buffer buffer
-    cdef Py_ssize_t row
-    cdef list found = []
-    if cells.dtype != object:
-        raise TypeError("cells must be objects")
-    PyObject_GetBuffer(cells, &buffer, PyBUF_C_CONTIGUOUS)
-    cdef PyObject** objects = <PyObject**>buffer.buf
-    try:
-        for row in range(1, len(cells)):
-            if objects[row] != objects[row - 1]:
-                before, now = <object>objects[row - 1], <object>objects[row]
-                if type(now) is not type(before) or now != before:  # pandas' NA cannot be compared
-                    found.append(row)
-    finally:
-        PyBuffer_Release(&buffer)
     return found

@@ -1,15 +1,9 @@
 """Splits a recording where a column such as participant or trial changes."""
 
 import re
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from headwise._detectors import changes
+from headwise._runs import texts_and_starts
 from headwise.recording import Recording
-
-MISSING = {"nan", "NaN", "n/a", "N/A", "NA", "<NA>"}
 
 
 def run_starts(recording: Recording, column: str) -> tuple[list[str], list[int]]:
@@ -17,15 +11,7 @@ def run_starts(recording: Recording, column: str) -> tuple[list[str], list[int]]
     cells = recording.columns.get(column)
     if cells is None or not len(cells):
         return [""], [0]
-    rows = [0, *_changes(cells)]
-    values = cells[rows].tolist()
-    texts, starts = [_text(values[0])], [0]
-    for value, row in zip(values, rows, strict=True):
-        text = value.strip() if type(value) is str and value not in MISSING else _text(value)  # spares most a call
-        if text != texts[-1]:  # missing values need not equal each other
-            texts.append(text)
-            starts.append(row)
-    return texts, starts
+    return texts_and_starts(cells)
 
 
 def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
@@ -35,18 +21,6 @@ def runs(recording: Recording, column: str) -> list[tuple[str, slice]]:
 
 def _with_rows(texts: list[str], starts: list[int], end: int) -> list[tuple[str, slice]]:
     return list(zip(texts, map(slice, starts, [*starts[1:], end]), strict=True))
-
-
-def _changes(cells: NDArray[Any]) -> list[int]:
-    if cells.dtype == object:
-        return changes(np.ascontiguousarray(cells))
-    known = cells == cells
-    return list((np.flatnonzero((cells[1:] != cells[:-1]) & (known[1:] | known[:-1])) + 1).tolist())
-
-
-def _text(cell: object) -> str:
-    text = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
-    return "" if cell is None or text in MISSING else text
 
 
 def filled_runs(recording: Recording, column: str) -> list[tuple[str, slice]]:

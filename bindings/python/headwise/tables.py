@@ -53,4 +53,4 @@ def events(rows: NDArray[np.void], start: float, origin: float) -> pl.DataFrame:
 def _names(column: str, names: Sequence[str | None], codes: NDArray[Any]) -> pl.Series:
     import polars as pl
 
-    return pl.Series(column, names, pl.String).gather(codes)
+    return pl.Series(column, names, pl.String)[codes]

@@ -30,8 +30,7 @@ def step_rows(recording: Recording, **settings: Any) -> Floats:
     check_time(recording)
     parts, segments = [], 0.0
     for _, rows in participants(recording):
-        found = make_core("tree", settings).steps(recording.time[rows], recording.head[rows])
-        part = np.frombuffer(found).reshape(-1, len(STEP_COLUMNS))
+        part = make_core("tree", settings).steps(recording.time[rows], recording.head[rows])
         part[:, TIME] -= recording.start
         part[:, SEGMENT] += segments
         segments = part[-1, SEGMENT] + 1 if len(part) else segments
