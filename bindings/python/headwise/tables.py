@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,7 +41,7 @@ def events(rows: NDArray[np.void], start: float, origin: float) -> pl.DataFrame:
             pl.Series("duration", rows["offset"] - rows["onset"]),
             _names("trial_type", STATES, rows["state"]),
             *(pl.Series(name, rows[name]) for name in ["amplitude", "peak_velocity", "direction", *_ENDS]),
-            _names("shape", [name or None for name in SHAPES], rows["shape"]),
+            _names("shape", SHAPES, rows["shape"]),
             pl.Series("strokes", rows["strokes"]),
             pl.Series("head_only", rows["head_only"] != 0),
             pl.Series("p_gesture", rows["p_gesture"]),
@@ -50,7 +50,12 @@ def events(rows: NDArray[np.void], start: float, origin: float) -> pl.DataFrame:
     )
 
 
-def _names(column: str, names: Sequence[str | None], codes: NDArray[Any]) -> pl.Series:
+def _names(column: str, names: tuple[str, ...], codes: NDArray[Any]) -> pl.Series:
+    return _choices(column, names)[codes]
+
+
+@cache
+def _choices(column: str, names: tuple[str, ...]) -> pl.Series:
     import polars as pl
 
-    return pl.Series(column, names, pl.String)[codes]
+    return pl.Series(column, [name or None for name in names], pl.String)

@@ -12,6 +12,8 @@ from headwise.reading.timing import rising
 from headwise.recording import Floats, Recording
 
 FROM_STEPS = {"head_azimuth": "azimuth", "head_elevation": "elevation", "speed": "speed", "angle": "angle"}
+EYE_ANGLES = ("gaze_azimuth", "gaze_elevation", "eye_azimuth", "eye_elevation")
+BLOCK = 16384  # rows; a rotation's many temporary arrays then stay in the cache
 
 
 @dataclass(frozen=True)
@@ -71,19 +73,18 @@ def _unwrap(azimuth: Floats) -> None:
 
 
 def _from_samples(samples: pl.DataFrame) -> dict[str, Floats]:
-    names = ("gaze_azimuth", "gaze_elevation", "eye_azimuth", "eye_elevation", "p_gesture")
-    return {name: samples[name].to_numpy() for name in names if name in samples.columns}
+    return {name: samples[name].to_numpy() for name in (*EYE_ANGLES, "p_gesture") if name in samples.columns}
 
 
 def _eye_angles(recording: Recording) -> dict[str, Floats]:
     """As recorded: neither filtered nor corrected for lag."""
     if recording.gaze is None:
         return {}
-    with np.errstate(all="ignore"):
-        eye = np.where(recording.gaze.any(axis=1, keepdims=True), recording.gaze, np.nan)
-        head = recording.head / np.linalg.norm(recording.head, axis=1, keepdims=True)
-        gaze = rotations.rotate(head, eye)
-    angles = {}
-    for name, directions in (("gaze", gaze), ("eye", eye)):
-        angles[f"{name}_azimuth"], angles[f"{name}_elevation"] = np.degrees(rotations.to_angles(directions)).T
-    return angles
+    angles = np.empty((len(EYE_ANGLES), len(recording)))
+    for start in range(0, len(recording), BLOCK):
+        rows = slice(start, start + BLOCK)
+        with np.errstate(all="ignore"):
+            eye = rotations.unit(recording.gaze[rows])
+            gaze = rotations.rotate(rotations.unit(recording.head[rows]), eye)
+        angles[:, rows] = np.degrees(np.hstack([rotations.to_angles(gaze), rotations.to_angles(eye)])).T
+    return dict(zip(EYE_ANGLES, angles, strict=True))
