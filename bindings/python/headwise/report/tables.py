@@ -1,6 +1,7 @@
 """The report's tables, as HTML."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -52,11 +53,12 @@ def movements(events: Events, steps: Floats) -> str:
 
 
 def agreement(events: Events, steps: Floats) -> str:
-    times, spans = np.sort(steps[:, TIME]), [movements_of(frame) for frame in events.values()]
-    rows = (
-        [title(name), *("" if a is b else _number(kappa_of(sample_counts(times, a, b)), ".2f") for b in spans)]
-        for name, a in zip(events, spans, strict=True)
-    )
+    times, spans = np.sort(steps[:, TIME]), {name: movements_of(frame) for name, frame in events.items()}
+    cells = {}
+    for first, second in combinations(spans, 2):
+        kappa = kappa_of(sample_counts(times, spans[first], spans[second]))
+        cells[first, second] = cells[second, first] = _number(kappa, ".2f")
+    rows = ([title(name), *(cells.get((name, other), "") for other in events)] for name in events)
     return html_table(["", *map(title, events)], rows)
 
 
