@@ -135,6 +135,11 @@ def with_worse_tracker(sets, **faults):
     return by_set({name: [it.through(**faults) for it in truths] for name, truths in working.items()})
 
 
+def live_entries(recording, **options):
+    called = headwise.classify(recording, **options).samples["state"] == "head_gesture"
+    return np.sum(np.diff(called, prepend=0) > 0)
+
+
 def gestures_in(recordings, **options):
     events = [headwise.classify(it, **options).events.filter(trial_type="head_gesture") for it in recordings]
     shapes = np.concatenate([it["shape"].to_numpy() for it in events])
@@ -146,9 +151,7 @@ def events_without_labels(data, sets):
     """Gesture events in the Vive logs, where none was asked for, and from the head alone in every real set."""
     logs = [path for path in sorted(data.glob("logs/vive/TESTN*.csv")) if "NA10" not in path.name]  # no head poses
     vive = [loading.load(path).recording for path in logs]
-    entries = sum(
-        np.sum(np.diff(headwise.classify(it).samples["state"] == "head_gesture", prepend=0) > 0) for it in vive
-    )
+    entries = sum(map(live_entries, vive))
     table("With the eye", {"Vive logs": gestures_in(vive) | {"live entries": entries}})
     heads = {name: [Recording(it.time, it.recording.head) for it in truths] for name, truths in sets.items()}
     for kind in ("nod", "shake"):

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 from _measure import heading, row
+from accuracy import live_entries
 
-import headwise
+from headwise.reading.timing import Timing
 from headwise.shipped import corpus, fitting, sources
 
 FOLDS = (("101", "104", "107", "112"), ("102", "105", "108", "113"), ("103", "106", "114", "115"))
@@ -17,12 +18,6 @@ def person(viewing):
     return viewing.recording.name.removeprefix("user")[:3]
 
 
-def false_entries(recording, model):
-    """Nobody was asked to gesture, so every entry counts as false."""
-    called = headwise.classify(recording, model=model, check=False).samples["state"] == "head_gesture"
-    return np.sum(np.diff(called, prepend=0) > 0)
-
-
 def main(public):
     results = {}
     for fold in FOLDS:
@@ -30,8 +25,9 @@ def main(public):
         model = fitting.fit(corpus.recordings(public._replace(viewings=others)))
         for name in fold:
             own = [it.recording for it in public.viewings if person(it) == name]
-            minutes = sum(np.diff(it.time).clip(0, 0.25).sum() for it in own) / 60  # leaving out gaps and resets
-            results[name] = sum(false_entries(it, model) for it in own), minutes
+            minutes = sum(Timing.of(it.time).seconds for it in own) / 60
+            # Nobody was asked to gesture, so every entry counts as false.
+            results[name] = sum(live_entries(it, model=model, check=False) for it in own), minutes
 
     heading("People held out", "False entries", "Minutes", "A minute")
     worst = max(results.values(), key=lambda it: it[0] / it[1])

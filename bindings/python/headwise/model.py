@@ -1,7 +1,6 @@
 """A HeadBoost model and its file. The core alone judges whether a file is sound."""
 
 import struct
-import zlib
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -14,11 +13,11 @@ from headwise import features
 from headwise._classifier import Core
 from headwise.errors import HeadwiseError
 from headwise.forest import NODE, Forest
+from headwise.preface import PREFACE, with_preface
 
 SHIPPED = Path(__file__).parent / "shipped" / "headboost.hwm"
 LARGEST_FILE = 64 * 2**20
 _MAGIC, _VERSION = b"HWBM", 1
-_PREFACE = struct.Struct("<4sII")  # magic, version, and the checksum of all that follows
 _HEADER = struct.Struct("<HHIIIf4f")
 
 
@@ -55,13 +54,13 @@ class Model:
             + np.array([features.encode(name) for name in self.features], "<u2").tobytes()
             + forest.nodes.tobytes()
         )
-        return _PREFACE.pack(_MAGIC, _VERSION, zlib.adler32(body)) + body
+        return with_preface(_MAGIC, _VERSION, body)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
         Core()._load(data)
-        window, stride, inputs, trees, nodes, base_margin, *thresholds = _HEADER.unpack_from(data, _PREFACE.size)
-        pairs = np.frombuffer(data, "<u2", 2 * inputs, _PREFACE.size + _HEADER.size).reshape(-1, 2)
+        window, stride, inputs, trees, nodes, base_margin, *thresholds = _HEADER.unpack_from(data, PREFACE.size)
+        pairs = np.frombuffer(data, "<u2", 2 * inputs, PREFACE.size + _HEADER.size).reshape(-1, 2)
         forest = Forest(np.frombuffer(data, NODE, nodes, len(data) - nodes * NODE.itemsize), trees, base_margin)
         names = tuple(features.decode(code, lag) for code, lag in pairs.tolist())
         return cls(names, forest, Thresholds(*thresholds), window, stride)

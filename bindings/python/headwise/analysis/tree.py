@@ -1,7 +1,6 @@
 """Fits the decision tree with scikit-learn, and packs it for the core."""
 
 import struct
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
@@ -16,13 +15,13 @@ from headwise.analysis.study import Block, Study
 from headwise.detection import settings_of
 from headwise.errors import HeadwiseError, require
 from headwise.forest import Forest, Tree
+from headwise.preface import with_preface
 from headwise.recording import Floats
 
 FOLDS = 5
 INPUTS = [STEP_COLUMNS.index(name) for name in ("smoothed_speed", "angle")]
 SAVED = ("min_duration", "velocity_window", "smoothing_window", "smoothing_order")  # the settings that a file holds
-_PREFACE = struct.Struct("<4sII")  # with _HEADER, core/detectors/tree_file.pxd's TreeHeader
-_HEADER = struct.Struct("<5I")
+_HEADER = struct.Struct("<5I")  # the rest of core/detectors/tree_file.pxd's TreeHeader
 
 
 class TooFewExamples(HeadwiseError):
@@ -46,7 +45,7 @@ class FittedTree:
         *times, order = (self.settings[name] for name in SAVED)
         body = _HEADER.pack(len(self.forest.nodes), *(round(seconds * 1e6) for seconds in times), int(order))
         body += self.forest.nodes.tobytes()
-        return _PREFACE.pack(b"HWDT", 1, zlib.adler32(body)) + body
+        return with_preface(b"HWDT", 1, body)
 
     def save(self, path: outputs.StrPath) -> None:
         with outputs.atomic(path) as temporary:

@@ -4,7 +4,9 @@ import numpy as np
 
 from libc.math cimport acos, cos, fabs, isfinite, NAN, rint, sqrt
 
-from core.geometry cimport Quaternion, Vector, dot, half_turn, inverse, norm, overlap, rotate, scale, subtract
+from core.geometry cimport (
+    Quaternion, Vector, dot, half_turn, inverse, norm, overlap, rotate, scale, scale_quaternion, subtract
+)
 from core.head_clock cimport LONGEST_GAP
 from core.maths cimport DEGREES
 
@@ -29,8 +31,7 @@ cdef inline double to_unit(double square) noexcept:
 
 cdef inline Quaternion pose_of(const double* xyzw) noexcept:
     cdef Quaternion q = (<const Quaternion*>xyzw)[0]
-    cdef double factor = to_unit(overlap(q, q))
-    return Quaternion(q.x * factor, q.y * factor, q.z * factor, q.w * factor)
+    return scale_quaternion(q, to_unit(overlap(q, q)))
 
 
 cdef inline Vector look_of(const double* xyz) noexcept:

@@ -146,8 +146,7 @@ def _may_be_chance(other: Fit, fit: Fit) -> bool:
     """Whether a right reading from a poor tracker, which shows few holds of its own, could be outdone like this."""
     if other.share > BY_CHANCE or fit.eccentricity > FARTHEST:
         return False
-    in_other_frame = other.convention == fit.convention.in_other_frame()
-    return bool(other.late) or (in_other_frame and other.eccentricity > 0.4 * fit.eccentricity)
+    return other.convention == fit.convention.in_other_frame() and other.eccentricity > 0.4 * fit.eccentricity
 
 
 def _shifted(fit: Fit, moments: Moments, offsets: Floats) -> Fit | None:
@@ -163,10 +162,9 @@ def _shifted(fit: Fit, moments: Moments, offsets: Floats) -> Fit | None:
 
 def _weigh_shift(fit: Fit, shifted: Fit, found: Agreement | None) -> Agreement | None:
     """Choose between a shift in time, the mistake already `found`, and neither."""
-    mistimed = None
-    if _beats(shifted, fit, SUSPECT if shifted.share > BY_CHANCE else 4 * SUSPECT):
-        certain = _beats(shifted, fit, CERTAIN) and not _may_be_chance(shifted, fit)
-        mistimed = Agreement(fit, better=shifted, certain=certain)
+    mistimed, past_chance = None, shifted.share > BY_CHANCE
+    if _beats(shifted, fit, SUSPECT if past_chance else 4 * SUSPECT):
+        mistimed = Agreement(fit, better=shifted, certain=past_chance and _beats(shifted, fit, CERTAIN))
     if not (found and found.better) or shifted.share > 1.2 * found.better.share:
         return mistimed
     # To be held in the other frame, gaze need only rest while the head turns, as that of a mistimed eye often does.
