@@ -88,7 +88,10 @@ def compare(run, length, rows, paper):
     totals = best({name: job for name, (job, _) in jobs.items()}, 2 if len(rows) > len(lists) else 5)
     times = {name: totals[name] / samples for name, (_, samples) in jobs.items()}
     for name in ways:
-        gain, target = times["xgboost"] / times[name], 15 if "Paper" in name else 50
+        gain, target = (
+            times["xgboost"] / times[name],
+            15 if "Paper" in name else 100 if name == "Shipped, C" and length != "10 s" else 50,
+        )
         met = verdict(f"{target}", gain >= target, "bytes" not in name)
         row(length, name, duration(times[name]), duration(times["xgboost"]), f"{gain:.0f}", *met)
     return times

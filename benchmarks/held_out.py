@@ -1,4 +1,4 @@
-"""Runs the shipped model's recipe without four people at a time, and counts its false gestures on those four."""
+"""Runs the shipped model's recipe on half of its people, tests it on the other half, and then swaps the halves."""
 
 import os
 import sys
@@ -6,36 +6,45 @@ from pathlib import Path
 
 import numpy as np
 from _measure import heading, row
-from accuracy import live_entries
+from _scoring import Truth, judge, per_minute, pooled
+from joblib import Parallel, delayed
 
-from headwise.reading.timing import Timing
-from headwise.shipped import corpus, fitting, sources
-
-FOLDS = (("101", "104", "107", "112"), ("102", "105", "108", "113"), ("103", "106", "114", "115"))
+from headwise.shipped import fitting, grafting, sources
 
 
-def person(viewing):
-    return viewing.recording.name.removeprefix("user")[:3]
+def trained_without(half, folder):
+    """Each real nod and shake is kept out too, with the half of the bouts that it is in."""
+    public = sources.load(folder)
+    people = sorted({viewing.person for viewing in public.viewings})[half::2]
+    others = [viewing for viewing in public.viewings if viewing.person not in people]
+    model = fitting.fit(public._replace(viewings=others, gestures=public.gestures[1 - half :: 2]))
+    return model, [viewing for viewing in public.viewings if viewing.person in people], public.gestures[half::2]
 
 
-def main(public):
-    results = {}
-    for fold in FOLDS:
-        others = [it for it in public.viewings if person(it) not in fold]
-        model = fitting.fit(corpus.recordings(public._replace(viewings=others)))
-        for name in fold:
-            own = [it.recording for it in public.viewings if person(it) == name]
-            minutes = sum(Timing.of(it.time).seconds for it in own) / 60
-            # Nobody was asked to gesture, so every entry counts as false.
-            results[name] = sum(live_entries(it, model=model, check=False) for it in own), minutes
+def figures_of(model, viewings, real_gestures):
+    """For each person. Nobody was asked to gesture, so every gesture in a recording as it was made counts as false."""
+    found = {}
+    for number, viewing in enumerate(viewings):
+        figures = judge(Truth(viewing.recording), model=model)
+        if not viewing.eye_is_faint:
+            grafted = grafting.graft(viewing, real_gestures, np.random.default_rng([2, number]))
+            figures["named"] = judge(Truth(grafted), model=model)["named"]
+        found[viewing.person] = pooled([figures, found.get(viewing.person, {})])
+    return found
 
-    heading("People held out", "False entries", "Minutes", "A minute")
-    worst = max(results.values(), key=lambda it: it[0] / it[1])
-    for title, (entries, minutes) in {"All twelve": np.sum([*results.values()], axis=0), "The worst": worst}.items():
-        row(title, f"{entries:.0f}", f"{minutes:.1f}", f"{entries / minutes:.2f}")
+
+def main(folder):
+    folds = Parallel(2)(delayed(trained_without)(half, folder) for half in (0, 1))
+    people = [figures for fold in folds for figures in figures_of(*fold).values()]
+    heading("Held out", "Minutes", "False entries a minute", "False events a minute", "False nods", "Added", "Named")
+    worst = max(people, key=lambda figures: per_minute(figures, "false_entries"))
+    for title, figures in {f"All {len(people)} people": pooled(people), "The one with most entries": worst}.items():
+        rates = (f"{per_minute(figures, name):.2f}" for name in ("false_entries", "false_events"))
+        named = f"{np.mean(figures['named']):.2f}" if figures["named"] else ""
+        row(title, f"{sum(figures['minutes']):.0f}", *rates, sum(figures["false_nods"]), len(figures["named"]), named)
 
 
 if __name__ == "__main__":
     if "HEADWISE_DATA" not in os.environ:
         sys.exit("HEADWISE_DATA must name the folder of real recordings")
-    main(sources.load(Path(os.environ["HEADWISE_DATA"], "training")))
+    main(Path(os.environ["HEADWISE_DATA"], "training"))

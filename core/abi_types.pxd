@@ -25,6 +25,11 @@ cdef extern from "headwise.h" nogil:
         float direction
         int32_t head_only
 
+    ctypedef struct hw_verdict:
+        double time, onset, offset
+        int32_t confirmed, shape, head_only
+        float amplitude, direction, p_gesture
+
     ctypedef struct hw_event:
         double onset, offset
         int32_t state, shape, strokes, head_only

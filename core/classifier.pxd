@@ -3,21 +3,23 @@
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memset
 
-from core cimport bimodal, eye_clock, forest, gaze, head_clock, hysteresis, judge, motion, shape, signals
+from core cimport (
+    bimodal, events, eye_clock, forest, gaze, head_clock, hysteresis, judge, motion, shape, signals, timeline, verdicts
+)
 from core.abi_types cimport (
     HW_BIMODAL, HW_HEAD_GAZE, HW_HEAD_GESTURE, HW_NO_SHAPE, HW_STILL, HW_UNKNOWN, hw_sample
 )
 from core.features cimport bank
+from core.frames cimport STEPS_A_FRAME
 from core.geometry cimport Point, Vector, fick, forward, minus, rotate
 from core.head_clock cimport STEP
-from core.maths cimport exp, missing
+from core.maths cimport logistic, missing
 from core.model cimport Model
 
 cdef enum:
     LONGEST_WAIT = 15  # steps that the head may be ahead before the eye counts as lost
+    SETTLING_INTERVAL = 4  # steps
     UNSEEN_START = 95  # steps for which a movement that began before its segment may be the tail of a gaze shift
-
-ctypedef float (*Margin)(const float* inputs) noexcept nogil
 
 # Told of each fresh row of inputs, so that training learns from exactly what the model will see.
 ctypedef void (*Listener)(void* context, signals.Signals* signals, const float* row) noexcept nogil
@@ -27,30 +29,34 @@ cdef struct Classifier:
     int method
     double sensitivity
     Model model
-    Margin compiled  # NULL to walk the model's own trees
     Listener listener
     void* listener_context
     int64_t next_index  # the first step that still waits for the eye
     float p_gesture
+    bint after_jump  # the segment began with one
     head_clock.HeadClock head_clock
     eye_clock.EyeClock eye_clock
     signals.Signals signals
     hysteresis.Hysteresis hysteresis
     bimodal.Bimodal bimodal
     judge.Judge judge
+    timeline.Timeline timeline
+    verdicts.Verdicts verdicts
+    events.Events events
     bank.Bank bank
 
 
-cdef inline void init(Classifier* c, Model* model, Margin compiled) noexcept nogil:
+cdef inline void init(Classifier* c, Model* model) noexcept nogil:
     memset(c, 0, sizeof(Classifier))
-    c.model, c.compiled, c.sensitivity = model[0], compiled, 0.5
+    c.model, c.sensitivity = model[0], 0.5
     gaze.init(&c.signals.gaze)
     bimodal.init(&c.bimodal)
     bank.init(&c.bank, model.inputs, model.header.inputs, model.header.window, model.header.stride)
 
 
-cdef inline float margin(Classifier* c, const float* row) noexcept nogil:
-    return c.compiled(row) if c.compiled != NULL else forest.margin(&c.model.forest, row)
+cdef inline bint has_seen_start(Classifier* c) noexcept nogil:
+    """After a jump in the pose, unlike after a gap, the eye has been watched all along."""
+    return c.signals.now >= UNSEEN_START or c.signals.strokes.movement_start > motion.WATCHED or c.after_jump
 
 
 cdef inline bint headboost_votes_gesture(Classifier* c, bint moving) noexcept nogil:
@@ -63,11 +69,27 @@ cdef inline bint headboost_votes_gesture(Classifier* c, bint moving) noexcept no
         if c.listener != NULL:
             c.listener(c.listener_context, &c.signals, c.bank.row)
         if judged:
-            score = margin(c, c.bank.row)
-            c.p_gesture = 1 / (1 + exp(-score))
-            if c.signals.now >= UNSEEN_START or c.signals.strokes.movement_start > motion.WATCHED:
+            score = forest.run(&c.model.live, c.bank.row)
+            c.p_gesture = logistic(score)
+            if has_seen_start(c):
                 hysteresis.weigh(&c.hysteresis, &c.model.header.thresholds, score, c.sensitivity, STEP * c.bank.stride)
     return c.hysteresis.gesture
+
+
+cdef inline void look_back(Classifier* c) noexcept nogil:
+    """Runs the second stage, and makes events of the steps that nothing can change any more."""
+    cdef int64_t now = c.signals.now, settled
+    timeline.add(&c.timeline, &c.signals, c.judge.state, c.judge.head_only, c.p_gesture)
+    if now % STEPS_A_FRAME == 0:  # the live trees run on these steps, so the others take this work
+        return
+    c.verdicts.scorer.model = &c.model if c.method != HW_BIMODAL and c.model.has_second_stage else NULL
+    c.verdicts.scorer.bias = hysteresis.bias(c.sensitivity)
+    verdicts.update(&c.verdicts, &c.signals, &c.timeline, c.judge.state, c.judge.head_only, c.p_gesture)
+    if now % SETTLING_INTERVAL == 1:
+        settled = min(verdicts.earliest_claim(&c.verdicts, &c.signals), now - timeline.STILL_HINDSIGHT)
+        if c.timeline.state == HW_HEAD_GAZE:  # a blink may yet prove to be a lost eye
+            settled = min(settled, c.signals.gaze.usable_at)
+        events.read_up_to(&c.events, &c.timeline, settled, now)
 
 
 cdef inline void classify_steps(Classifier* c, int longest_wait) noexcept nogil:
@@ -88,13 +110,17 @@ cdef inline void classify_steps(Classifier* c, int longest_wait) noexcept nogil:
             c.p_gesture = gesture if moment.moving and c.signals.gaze.usable else missing()
         else:
             gesture = headboost_votes_gesture(c, moment.moving)
-        judge.update(&c.judge, &c.signals, gesture, c.p_gesture)
+        judge.update(&c.judge, &c.signals, gesture)
+        look_back(c)
         c.next_index += 1
 
 
 cdef inline void end_segment(Classifier* c) noexcept nogil:
     classify_steps(c, 0)
-    judge.finish(&c.judge, &c.signals)
+    if c.next_index:
+        verdicts.finish(&c.verdicts, &c.signals, &c.timeline)
+        events.finish(&c.events, &c.timeline, c.signals.now)
+    c.judge.state, c.judge.head_only = HW_STILL, False
     c.next_index = c.signals.head.end = 0
 
 
@@ -105,8 +131,10 @@ cdef inline void finish(Classifier* c) noexcept nogil:
 
 cdef inline void push_head(Classifier* c, double time, const double* rotation, const double* position) noexcept nogil:
     cdef head_clock.Step step
-    if head_clock.push(&c.head_clock, time, rotation, position) != head_clock.CONTINUED:
+    cdef head_clock.Outcome outcome = head_clock.push(&c.head_clock, time, rotation, position)
+    if outcome != head_clock.CONTINUED:
         end_segment(c)
+        c.after_jump = outcome == head_clock.JUMPED
     while head_clock.next_step(&c.head_clock, &step):
         motion.add(&c.signals.head, &step)
         classify_steps(c, LONGEST_WAIT)

@@ -2,11 +2,11 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uintptr_t
 
-from core cimport bimodal, classifier, events
+from core cimport bimodal, classifier, events, verdicts
 from core.abi_types cimport (
     HW_ABI_VERSION, HW_BAD_ARGUMENT, HW_BAD_MEMORY, HW_BIMODAL, HW_BIMODAL_DELAY, HW_BIMODAL_DIVERGENCE,
     HW_BIMODAL_HEAD_SPEED, HW_BIMODAL_SACCADE_SPEED, HW_DAMAGED_MODEL, HW_EYE_LAG, HW_HEAD_ONLY, HW_HEADBOOST,
-    HW_METHOD, HW_NEWER_MODEL, HW_OK, HW_SENSITIVITY, hw_classifier, hw_event, hw_sample
+    HW_METHOD, HW_NEWER_MODEL, HW_OK, HW_SENSITIVITY, hw_classifier, hw_event, hw_sample, hw_verdict
 )
 from core.head_clock cimport RATE
 from core.model cimport Model, load
@@ -14,6 +14,8 @@ from core.model cimport Model, load
 cdef extern from "shipped/headboost.c" nogil:
     const uint32_t headboost_description[]
     float headboost_margin(const float* inputs) noexcept
+    float headboost_stroke_margin(const float* inputs) noexcept
+    float headboost_cycle_margin(const float* inputs) noexcept
 
 cdef extern from *:
     """
@@ -67,12 +69,15 @@ cdef public int32_t hw_classifier_init(
     if data == NULL and data_size:
         return HW_BAD_ARGUMENT
     cdef Model model
-    cdef classifier.Margin compiled = NULL
-    if data == NULL:
-        data, data_size, compiled = <const uint8_t*>headboost_description, DESCRIPTION_SIZE, headboost_margin
+    cdef bint built_in = data == NULL
+    if built_in:
+        data, data_size = <const uint8_t*>headboost_description, DESCRIPTION_SIZE
     cdef int32_t status = load(&model, data, data_size)
+    if built_in:
+        model.live.compiled = headboost_margin
+        model.strokes.compiled, model.cycles.compiled = headboost_stroke_margin, headboost_cycle_margin
     if status == HW_OK:
-        classifier.init(<classifier.Classifier*>block, &model, compiled)
+        classifier.init(<classifier.Classifier*>block, &model)
         (<classifier.Classifier*>block).magic = READY
     return status
 
@@ -139,7 +144,13 @@ cdef public int32_t hw_classifier_read(hw_classifier* block, hw_sample* sample) 
 cdef public int32_t hw_classifier_next_event(hw_classifier* block, hw_event* event) noexcept nogil:
     if ready(block) == NULL:
         return HW_BAD_MEMORY
-    return HW_BAD_ARGUMENT if event == NULL else events.take(&ready(block).judge.events, event)
+    return HW_BAD_ARGUMENT if event == NULL else events.take(&ready(block).events, event)
+
+
+cdef public int32_t hw_classifier_next_verdict(hw_classifier* block, hw_verdict* verdict) noexcept nogil:
+    if ready(block) == NULL:
+        return HW_BAD_MEMORY
+    return HW_BAD_ARGUMENT if verdict == NULL else verdicts.take(&ready(block).verdicts, verdict)
 
 
 cdef public int32_t hw_classifier_finish(hw_classifier* block) noexcept nogil:

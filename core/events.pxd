@@ -1,113 +1,147 @@
-"""Joins states into events. A change of state can be dated back, so an event is summed up well behind the stream."""
+"""Reads events from the settled part of the timeline, and measures them."""
 
-from libc.math cimport fabs
+from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
-from core cimport motion, shape
-from core.abi_types cimport HW_HEAD_GESTURE, HW_NO_SHAPE, HW_STILL, HW_STROKE, hw_event
-from core.geometry cimport Point, Quaternion, angle_between, fick, forward, minus, overlap
+from core cimport shape, timeline
+from core.abi_types cimport HW_HEAD_GAZE, HW_HEAD_GESTURE, HW_STILL, HW_STROKE, hw_event
+from core.geometry cimport (
+    Point, Quaternion, Vector, angle_between, dot, fick, forward, half_turn, minus, plus, small_turn
+)
+from core.head_clock cimport STEP
 from core.maths cimport missing
-from core.motion cimport MEMORY, Moment, Motion
+from core.motion cimport SPEED_SPAN
+from core.timeline cimport BEGINS_STROKE, HEAD_ONLY, Mark, Timeline
 
 cdef extern from *:
     const double SMALLEST_EVENT "0.5"  # degrees; less is the sway of a living head
+    const double SMALLEST_SHIFT "1.5"  # degrees that a Head-Gaze event covers before a new stroke begins another
 
 cdef enum:
-    HINDSIGHT = 230  # steps by which a change can be dated back
     SHORTEST_PART = 10  # steps; a shorter start of a movement belongs to what follows it
+    LONGEST_TAIL = 25  # steps after a gesture that belong to it, if no Head-Gaze follows
     WAITING = 64  # events
 
 cdef struct Events:
-    int state
+    int state, shape_name
     bint head_only
-    int64_t start, summed  # the steps of the open event, up to the one summed last
-    double onset, peak
-    Quaternion first, farthest
+    float direction  # of a nod or shake, as its verdict had it
+    int64_t start  # of the open event
+    double peak  # the square of the largest turn in SPEED_SPAN steps
+    Quaternion first, latest, farthest
     Quaternion pivot, tip  # the ends of the leg under way
-    double least_overlap, largest_leg
+    Point path
+    double reach, largest_leg
     double p_total
     int64_t p_count
     shape.Shape shape
-    float p_gesture[MEMORY]
     hw_event waiting[WAITING]
     int64_t taken, made
 
 
-cdef inline void follow_legs(Events* events, Moment* moment) noexcept nogil:
+cdef inline void follow_legs(Events* events, int64_t index, Quaternion rotation) noexcept nogil:
     """Legs are measured as whole rotations, since the nose of someone who looks down moves less than the head turns."""
     cdef int64_t pivot_at = events.shape.pivot_at
-    shape.add(&events.shape, events.summed, moment.path)
-    if events.shape.pivot_at != pivot_at:
+    cdef Vector turn = small_turn(events.latest, rotation)
+    events.path, events.latest = plus(events.path, Point(turn.y, -turn.x)), rotation
+    shape.add(&events.shape, index, events.path)
+    if events.shape.pivot_at != pivot_at and events.state == HW_HEAD_GESTURE:
         events.largest_leg = max(events.largest_leg, angle_between(events.pivot, events.tip))
         events.pivot = events.tip
-    if events.shape.tip_at == events.summed:
-        events.tip = moment.step.rotation
+    if events.shape.tip_at == index:
+        events.tip = rotation
 
 
-cdef inline void sum_up_to(Events* events, Motion* head, int64_t index) noexcept nogil:
-    cdef Moment* moment
-    cdef double nearness
-    cdef float p
-    while events.summed < index:
-        events.summed += 1
-        moment = motion.at(head, events.summed)
-        events.peak = max(events.peak, moment.speed)
-        nearness = fabs(overlap(events.first, moment.step.rotation))
-        if nearness < events.least_overlap:
-            events.least_overlap, events.farthest = nearness, moment.step.rotation
-        p = events.p_gesture[events.summed & (MEMORY - 1)]
-        if p == p:
-            events.p_total += p
-            events.p_count += 1
-        follow_legs(events, moment)
+cdef inline void measure(Events* events, Timeline* marks, int64_t index) noexcept nogil:
+    cdef Quaternion rotation = timeline.rotation(timeline.at(marks, index))
+    cdef Vector turn = small_turn(timeline.rotation(timeline.at(marks, max(index - SPEED_SPAN, 0))), rotation)
+    cdef Vector half = half_turn(events.first, rotation)
+    events.peak = max(events.peak, dot(turn, turn))
+    if dot(half, half) > events.reach:
+        events.reach, events.farthest = dot(half, half), rotation
+    follow_legs(events, index, rotation)
 
 
-cdef inline void close(Events* events, Motion* head, int64_t index) noexcept nogil:
-    sum_up_to(events, head, index)
-    cdef Moment* last = motion.at(head, index)
-    cdef Point start = fick(forward(events.first)), end = fick(forward(last.step.rotation))
+cdef inline void begin(Events* events, int64_t index, Mark* mark) noexcept nogil:
+    events.start, events.path = index, Point(0, 0)
+    events.first = events.latest = events.farthest = events.pivot = events.tip = timeline.rotation(mark)
+    events.peak = events.reach = events.largest_leg = 0
+    shape.begin(&events.shape, index, events.path)
+
+
+cdef inline void close(Events* events, double origin, int64_t index) noexcept nogil:
+    cdef Point start = fick(forward(events.first)), end = fick(forward(events.latest))
     cdef Point last_leg = minus(events.shape.tip, events.shape.pivot)
     cdef double farthest = angle_between(events.first, events.farthest)
     if farthest < SMALLEST_EVENT:
         return
     cdef hw_event* event = &events.waiting[events.made % WAITING]
-    event.onset, event.offset, event.state = events.onset, last.step.time, events.state
-    event.shape = shape.name(&events.shape, events.head_only) if events.state == HW_HEAD_GESTURE else HW_NO_SHAPE
-    event.strokes, event.head_only = max(events.shape.legs, 1), events.head_only
-    event.amplitude = farthest
+    event.onset, event.offset = origin + events.start * STEP, origin + index * STEP
+    event.state, event.shape, event.head_only = events.state, events.shape_name, events.head_only
+    event.strokes, event.amplitude = max(events.shape.legs, 1), farthest
+    event.peak_velocity = sqrt(events.peak) / (SPEED_SPAN * STEP)
+    event.direction = shape.direction(events.shape.first_leg if events.shape.legs else last_leg)
     if event.shape > HW_STROKE:
         event.amplitude = max(events.largest_leg, angle_between(events.pivot, events.tip))
-    event.peak_velocity = events.peak
-    event.direction = shape.direction(events.shape.first_leg if events.shape.legs else last_leg)
+    if events.direction == events.direction and event.shape > HW_STROKE:
+        event.direction = events.direction
     event.p_gesture = <float>(events.p_total / events.p_count) if events.p_count else missing()
     event.start_azimuth, event.start_elevation, event.end_azimuth, event.end_elevation = start.x, start.y, end.x, end.y
     events.made += 1
     events.taken = max(events.taken, events.made - WAITING)
 
 
-cdef inline void change(Events* events, Motion* head, int state, bint head_only, int64_t index) noexcept nogil:
-    """Enters a state as of an earlier step."""
-    if events.state != HW_STILL:
-        index = max(index, events.summed)
-        if state != HW_STILL and index - events.start < SHORTEST_PART:
-            events.state, events.head_only = state, head_only
-            return
-        if index > events.start:
-            close(events, head, index)
-    cdef Moment* first = motion.at(head, index)
-    events.state, events.head_only = state, head_only
-    events.start = events.summed = index
-    events.onset = first.step.time
-    events.first = events.farthest = events.pivot = events.tip = first.step.rotation
-    events.peak = events.p_total = events.largest_leg = 0
-    events.least_overlap, events.p_count = 1, 0
-    shape.begin(&events.shape, index, first.path)
+cdef inline bint is_tail(Events* events, Timeline* marks, int64_t index, int64_t last) noexcept nogil:
+    """Whether what follows a gesture is only its last creep, or a slow moment within it."""
+    cdef Mark* mark
+    cdef int64_t ahead
+    for ahead in range(index, min(index + LONGEST_TAIL, last + 1)):
+        mark = timeline.at(marks, ahead)
+        if mark.state == HW_HEAD_GESTURE:
+            return mark.shape == events.shape_name == HW_STROKE
+        if mark.state != HW_HEAD_GAZE:
+            return ahead > index
+    return index + LONGEST_TAIL > last
 
 
-cdef inline void note(Events* events, Motion* head, int64_t now, float p_gesture) noexcept nogil:
-    events.p_gesture[now & (MEMORY - 1)] = p_gesture
-    if events.state != HW_STILL:
-        sum_up_to(events, head, now - HINDSIGHT)
+cdef inline bint begins_another(Events* events, Timeline* marks, int64_t index, int64_t last) noexcept nogil:
+    cdef Mark* mark = timeline.at(marks, index)
+    if mark.direction == mark.direction and mark.shape > HW_STROKE:
+        return True
+    if events.state == HW_HEAD_GESTURE and mark.state != HW_STILL:
+        return mark.shape != events.shape_name and not is_tail(events, marks, index, last)
+    # The head of someone who looks about or walks may never stop, so Head-Gaze is parted at its strokes.
+    return mark.state != events.state or (
+        mark.state == HW_HEAD_GAZE and mark.flags & BEGINS_STROKE
+        and angle_between(events.first, events.latest) > SMALLEST_SHIFT
+    )
+
+
+cdef inline void read_up_to(Events* events, Timeline* marks, int64_t end, int64_t last) noexcept nogil:
+    """Settles the steps before `end`. `last` is the latest step that there is."""
+    cdef Mark* mark
+    cdef int64_t index
+    for index in range(marks.settled, end):
+        mark = timeline.at(marks, index)
+        if events.state != HW_STILL:
+            measure(events, marks, index)
+        if begins_another(events, marks, index, last):
+            if events.state == HW_STILL:
+                begin(events, index, mark)
+            elif mark.state == HW_STILL or index - events.start >= SHORTEST_PART:
+                close(events, marks.origin, index)
+                begin(events, index, mark)
+            events.state, events.shape_name, events.direction = mark.state, mark.shape, mark.direction
+            events.head_only, events.p_total, events.p_count = mark.flags & HEAD_ONLY != 0, 0, 0
+        if mark.state == events.state and mark.p_gesture == mark.p_gesture:
+            events.p_total += mark.p_gesture
+            events.p_count += 1
+    marks.settled = max(marks.settled, end)
+
+
+cdef inline void finish(Events* events, Timeline* marks, int64_t last) noexcept nogil:
+    timeline.at(marks, last).state = HW_STILL
+    read_up_to(events, marks, last + 1, last)
 
 
 cdef inline bint take(Events* events, hw_event* event) noexcept nogil:

@@ -18,6 +18,12 @@ cdef struct Forest:  # its first `trees` nodes are the roots
     uint32_t size, trees
     float base_margin
 
+ctypedef float (*Compiled)(const float* inputs) noexcept nogil
+
+cdef struct Trees:
+    Forest forest
+    Compiled compiled  # NULL to walk the forest
+
 
 cdef inline bint is_sound(const Forest* forest, uint32_t inputs) noexcept nogil:
     """Whether every walk stays in bounds and ends, which children that follow their parents ensure."""
@@ -48,3 +54,7 @@ cdef inline float margin(const Forest* forest, const float* inputs) noexcept nog
                 node = &forest.nodes[node.left + 1]
         total += node.value
     return total
+
+
+cdef inline float run(const Trees* trees, const float* inputs) noexcept nogil:
+    return trees.compiled(inputs) if trees.compiled != NULL else margin(&trees.forest, inputs)

@@ -18,14 +18,17 @@ from core.head_clock cimport Step
 from core.maths cimport DEGREES, clamp
 from core.motion cimport MEMORY, Motion
 
+cdef enum:
+    EYE_MEMORY = 16  # steps
+
 cdef struct Paths:
     Point carried  # how the head has carried the line of sight
     Point head  # the same, delayed by the eye's lag
-    Point eye  # in the head
     Point gaze  # in the world
 
 cdef struct Gaze:
     Paths paths[MEMORY]
+    Point eye_path[EYE_MEMORY]  # in the head
     Calibration calibration
     Freezing freezing
     Vector direction  # the latest usable one, in the head
@@ -38,6 +41,10 @@ cdef struct Gaze:
 
 cdef inline Paths* at(Gaze* gaze, int64_t index) noexcept nogil:
     return &gaze.paths[max(index, 0) & (MEMORY - 1)]
+
+
+cdef inline Point eye_at(Gaze* gaze, int64_t index) noexcept nogil:
+    return gaze.eye_path[max(index, 0) & (EYE_MEMORY - 1)]
 
 
 cdef inline Point gaze_turn(Gaze* gaze, int64_t now, int steps) noexcept nogil:
@@ -56,7 +63,7 @@ cdef inline void init(Gaze* gaze) noexcept nogil:
 cdef inline void restart(Gaze* gaze) noexcept nogil:
     """What has been learned of the device outlasts a segment."""
     memset(&gaze.paths[0], 0, sizeof(Paths))
-    gaze.direction = Vector(0, 0, 1)
+    gaze.eye_path[0], gaze.direction = Point(0, 0), Vector(0, 0, 1)
     gaze.usable = gaze.frozen = gaze.ever_usable = False
     gaze.usable_at = gaze.unusable_at = -1
     gaze.last_gap = 0
@@ -79,8 +86,8 @@ cdef inline Quaternion aligned_rotation(Gaze* gaze, Motion* head, int64_t now) n
 
 
 cdef inline void follow_noise(Gaze* gaze, int64_t now) noexcept nogil:
-    cdef Point middle = times(at(gaze, now - 2).eye, 2)
-    cdef double bend = length(minus(plus(at(gaze, now).eye, at(gaze, now - 4).eye), middle))
+    cdef Point middle = times(eye_at(gaze, now - 2), 2)
+    cdef double bend = length(minus(plus(eye_at(gaze, now), eye_at(gaze, now - 4)), middle))
     gaze.noise = clamp(gaze.noise * (1.01 if bend > gaze.noise else 0.99), 0.02, 3)
 
 
@@ -99,7 +106,7 @@ cdef inline void update(Gaze* gaze, Step* step, Sight sight, Vector direction) n
     cdef Paths* paths = at(gaze, now)
     paths[0] = at(gaze, now - 1)[0]
     paths.carried = plus(paths.carried, as_seen(cross(step.turn, middle), middle))
-    paths.eye = plus(paths.eye, eye_turn)
+    gaze.eye_path[now & (EYE_MEMORY - 1)] = plus(eye_at(gaze, now - 1), eye_turn)
     cdef int whole = <int>gaze.calibration.lag
     paths.head = towards(at(gaze, now - whole).carried, at(gaze, now - whole - 1).carried, gaze.calibration.lag - whole)
 
@@ -116,9 +123,7 @@ cdef inline void update(Gaze* gaze, Step* step, Sight sight, Vector direction) n
         gaze.unusable_at = now
 
     cdef bint unbroken = now - gaze.unusable_at > SPAN
-    cdef Paths* before = at(gaze, now - SPAN)
-    calibration.update(
-        &gaze.calibration, now, minus(paths.carried, before.carried), minus(paths.eye, before.eye), unbroken
-    )
+    cdef Point carried = minus(paths.carried, at(gaze, now - SPAN).carried)
+    calibration.update(&gaze.calibration, now, carried, minus(eye_at(gaze, now), eye_at(gaze, now - SPAN)), unbroken)
     if unbroken:
         follow_noise(gaze, now)

@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 from core.geometry cimport (
     Quaternion, Vector, dot, mix, norm, normalise, overlap, scale, scale_quaternion, small_turn, subtract
 )
-from core.maths cimport finite
+from core.maths cimport finite, missing
 
 cdef extern from *:
     const double STEP "0.008"
@@ -17,10 +17,16 @@ cdef extern from *:
     const double SAME_TIME "2e-6"  # above a double's rounding at any epoch, so the clock's origin cannot matter
     const double LONGEST_GAP "0.25"
     const double LARGEST_SETBACK "0.05"  # less is a late sample, more is a clock that was reset
+    const double FASTEST_HEAD "1000.0"  # deg/s
+    const double ABRUPT_SHARE "0.15"  # of a jump, by which the next pose must carry it on for it to be a real turn
 
-cdef enum Verdict:
+cdef enum:
+    MOST_WILD = 2  # poses in a row; a jump that outlasts them is a recentre
+
+cdef enum Outcome:
     CONTINUED
     RESTARTED  # the segment before, if any, has ended, and this pose begins another
+    JUMPED  # likewise, but with no gap in time: a recentre or a snap turn
     STOPPED  # the segment has ended, and none has begun
 
 cdef struct Step:
@@ -31,6 +37,11 @@ cdef struct Step:
     Vector velocity  # of the position, in the world
     bint has_position
 
+cdef struct Pose:
+    double time
+    Quaternion rotation
+    Vector position  # NaN if there is none
+
 cdef struct HeadClock:
     bint running
     bint resting  # the pose has repeated for too long to be merely stale
@@ -40,36 +51,27 @@ cdef struct HeadClock:
     Quaternion earlier, later  # the two poses that the next steps lie between
     Quaternion pushed, stepped
     Vector position, velocity
-    Vector jump  # that began the segment; zero if none did
+    int doubted  # poses in a row that no neck could have reached
+    Vector doubted_offset  # of the latest of them, from where the head was going
+    Pose held[MOST_WILD + 1]  # those of them that follow on from each other, to begin a segment if they last
+    int held_count, held_left  # the last `held_left` are in the segment, and have yet to be stepped through
+    int64_t wild  # poses that were dropped for good
     double last_interval  # between those two poses; 0 at a segment's first
     int64_t index
 
 
-cdef inline Verdict stop(HeadClock* clock) noexcept nogil:
+cdef inline Outcome stop(HeadClock* clock) noexcept nogil:
     cdef bint was_running = clock.running
-    clock.running = False
+    clock.running, clock.held_left = False, 0
     return STOPPED if was_running else CONTINUED
 
 
-cdef inline Verdict restart(HeadClock* clock, double time, Quaternion rotation, Vector jump) noexcept nogil:
-    clock.running = True
-    clock.jump = jump
-    clock.resting = False
-    clock.origin = time
-    clock.earlier_time = -STEP
-    clock.later_time = clock.last_interval = 0
-    clock.index = 0
-    clock.earlier = clock.later = clock.stepped = rotation
-    clock.velocity = Vector(0, 0, 0)
-    return RESTARTED
-
-
 cdef inline Vector last_turn(const HeadClock* clock) noexcept nogil:
-    return small_turn(clock.earlier, clock.later) if clock.last_interval else clock.jump
+    return small_turn(clock.earlier, clock.later)
 
 
 cdef inline double last_speed(const HeadClock* clock) noexcept nogil:
-    return norm(last_turn(clock)) / max(clock.last_interval, 0.004) if clock.last_interval else 0.0
+    return norm(last_turn(clock)) / max(clock.last_interval, 0.004)
 
 
 cdef inline double to_unit(double size) noexcept nogil:
@@ -86,29 +88,71 @@ cdef inline bint is_stale(const HeadClock* clock, double repeated_for) noexcept 
 
 
 cdef inline bint is_jump(const HeadClock* clock, Vector turn, double interval) noexcept nogil:
-    """Whether no neck could have made this turn: a recentre or a snap turn."""
+    """Whether no neck could have made this turn: a bad sample, a recentre or a snap turn."""
     # Poses can arrive in bursts, so a short interval is taken as a whole frame.
     cdef double frame = max(interval, 0.011), angle = norm(turn)
     if angle < 2 + 2.5 * last_speed(clock) * frame + 4000 * frame * frame:
         return False
     # A turn that carries on from the one before is an abrupt start after all.
-    return angle > 1000 * frame or dot(turn, last_turn(clock)) < 0.4 * angle * angle
+    return angle > FASTEST_HEAD * frame or dot(turn, last_turn(clock)) < 0.4 * angle * angle
 
 
-cdef inline void follow_position(HeadClock* clock, const double* position, double interval) noexcept nogil:
+cdef inline bint is_doubted(HeadClock* clock, Vector turn, double interval) noexcept nogil:
+    """Whether to hold a pose back. Only the poses after a jump show what it was."""
+    cdef Vector offset = subtract(turn, scale(last_turn(clock), interval / max(clock.last_interval, 0.004)))
+    cdef Vector before = clock.doubted_offset, onward = subtract(offset, before)
+    cdef bint jump = is_jump(clock, turn, interval)
+    cdef bint stays_away = clock.doubted and dot(onward, onward) < dot(offset, offset)
+    if stays_away:  # if it is still speeding away, at a pace that a neck can make, it was an abrupt start
+        jump = dot(onward, before) < ABRUPT_SHARE * dot(before, before) or norm(turn) > FASTEST_HEAD * interval
+    if not stays_away or (jump and dot(onward, onward) > dot(before, before)):
+        clock.wild += clock.held_count if clock.doubted else 0
+        clock.held_count = 0
+    clock.doubted, clock.doubted_offset = clock.doubted + 1 if jump else 0, offset
+    return jump
+
+
+cdef inline void follow_position(HeadClock* clock, Vector position, double interval) noexcept nogil:
     cdef bint had_position = clock.has_position
-    cdef Vector now, shift
+    cdef Vector shift = subtract(position, clock.position)
     clock.velocity = Vector(0, 0, 0)
-    clock.has_position = position != NULL and finite(position[0] + position[1] + position[2])
+    clock.has_position = finite(position.x + position.y + position.z)
     if clock.has_position:
-        now = Vector(position[0], position[1], position[2])
-        shift = subtract(now, clock.position)
-        clock.position = now
+        clock.position = position
         if had_position and interval > 0 and dot(shift, shift) < 0.25:  # half a metre at once is a teleport
             clock.velocity = scale(shift, 1 / interval)
 
 
-cdef inline Verdict push(HeadClock* clock, double time, const double* xyzw, const double* position) noexcept nogil:
+cdef inline void restart(HeadClock* clock, const Pose* pose) noexcept nogil:
+    clock.running, clock.resting, clock.doubted = True, False, 0
+    clock.origin, clock.index = pose.time, 0
+    clock.earlier_time = -STEP
+    clock.later_time = clock.last_interval = 0
+    clock.earlier = clock.later = clock.stepped = pose.rotation
+    follow_position(clock, pose.position, 0)
+
+
+cdef inline void advance(HeadClock* clock, const Pose* pose) noexcept nogil:
+    clock.last_interval = pose.time - clock.origin - clock.later_time
+    clock.earlier, clock.earlier_time = clock.later, clock.later_time
+    clock.later, clock.later_time = pose.rotation, pose.time - clock.origin
+    follow_position(clock, pose.position, clock.last_interval)
+
+
+cdef inline Outcome hold(HeadClock* clock, Pose* pose) noexcept nogil:
+    """Keeps a doubted pose. If the jump has now lasted, a new segment begins where it did."""
+    if clock.held_count and overlap(pose.rotation, clock.held[0].rotation) < 0:
+        pose.rotation = scale_quaternion(pose.rotation, -1)
+    clock.held[clock.held_count] = pose[0]
+    clock.held_count += 1
+    if clock.doubted <= MOST_WILD:
+        return CONTINUED
+    restart(clock, &clock.held[0])
+    clock.held_left = clock.held_count - 1
+    return JUMPED
+
+
+cdef inline Outcome push(HeadClock* clock, double time, const double* xyzw, const double* position) noexcept nogil:
     if not finite(time):
         return CONTINUED
     cdef double interval = time - clock.origin - clock.later_time
@@ -117,7 +161,7 @@ cdef inline Verdict push(HeadClock* clock, double time, const double* xyzw, cons
     cdef double size = overlap(rotation, rotation)
     if not 1e-6 < size < 1e6:
         return stop(clock) if broken else CONTINUED
-    if not broken and interval < SAME_TIME:
+    if not broken and (time - clock.held[clock.held_count - 1].time if clock.doubted else interval) < SAME_TIME:
         return CONTINUED
 
     cdef double nearness = overlap(rotation, clock.later)
@@ -133,24 +177,29 @@ cdef inline Verdict push(HeadClock* clock, double time, const double* xyzw, cons
     clock.pushed = rotation
     rotation = scale_quaternion(rotation, to_unit(size))
 
-    follow_position(clock, position, interval)
+    cdef Pose pose = Pose(time, rotation, Vector(missing(), 0, 0))
+    if position != NULL:
+        pose.position = Vector(position[0], position[1], position[2])
     if broken:
-        return restart(clock, time, rotation, Vector(0, 0, 0))
-    cdef Vector turn
-    if nearness * nearness < 0.9998 * size:  # over 1.6 degrees: most turns are less, and need not be worked out
-        turn = small_turn(clock.later, rotation)
-        if is_jump(clock, turn, interval):
-            return restart(clock, time, rotation, turn)
-    clock.last_interval = interval
-    clock.earlier, clock.earlier_time = clock.later, clock.later_time
-    clock.later, clock.later_time = rotation, time - clock.origin
+        restart(clock, &pose)
+        return RESTARTED
+    # Most turns are under 1.6 degrees, which is no jump, and need not be worked out.
+    if clock.doubted or nearness * nearness < 0.9998 * size:
+        if is_doubted(clock, small_turn(clock.later, rotation), interval):
+            return hold(clock, &pose)
+    advance(clock, &pose)
     return CONTINUED
 
 
 cdef inline bint next_mix(HeadClock* clock, Quaternion* rotation) noexcept nogil:
     """In place of `next_step`, for a caller that needs only rotations, and normalises many at once."""
     cdef double elapsed = clock.index * STEP
-    if not clock.running or elapsed > clock.later_time + SAME_TIME:
+    while elapsed > clock.later_time + SAME_TIME:
+        if not clock.held_left:
+            return False
+        advance(clock, &clock.held[clock.held_count - clock.held_left])
+        clock.held_left -= 1
+    if not clock.running:
         return False
     rotation[0] = mix(
         clock.earlier, clock.later, (elapsed - clock.earlier_time) / (clock.later_time - clock.earlier_time)

@@ -12,10 +12,14 @@ cdef struct Hysteresis:
     double evidence  # for the other answer, in margin-seconds
 
 
+cdef inline double bias(double sensitivity) noexcept nogil:
+    return (sensitivity - 0.5) * SENSITIVITY_RANGE
+
+
 cdef inline void weigh(
     Hysteresis* hysteresis, const Thresholds* thresholds, double margin, double sensitivity, double seconds
 ) noexcept nogil:
-    margin += (sensitivity - 0.5) * SENSITIVITY_RANGE
+    margin += bias(sensitivity)
     cdef double against = thresholds.leave_margin - margin if hysteresis.gesture else margin - thresholds.enter_margin
     against = min(against, MOST_CONVINCING)
     hysteresis.evidence = max(hysteresis.evidence + against * seconds, 0.0)

@@ -79,6 +79,10 @@ cdef inline double exp(double x) noexcept nogil:
     return scale.value * (1 + r * (1 + r * (0.5 + r * (1.0 / 6 + r * tail))))
 
 
+cdef inline double logistic(double log_odds) noexcept nogil:
+    return 1 / (1 + exp(-log_odds))
+
+
 cdef inline float log(float x) noexcept nogil:
     """Of a positive, normal number. It has no branches, so loops over it vectorise."""
     cdef FloatBits mantissa

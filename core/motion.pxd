@@ -1,4 +1,4 @@
-"""The head's last two seconds, and whether it was moving at each step. Nothing here waits for the eye."""
+"""The head's recent past, and whether it was moving at each step. Nothing here waits for the eye."""
 
 from libc.math cimport fabs
 from libc.stdint cimport int64_t
@@ -12,26 +12,32 @@ cdef extern from *:
     const double RESTING_ANGLE "0.17"
 
 cdef enum:
-    MEMORY = 256  # steps
+    MEMORY = 256  # steps of the nose's path
+    MOMENTS = 64  # steps of all else
     WATCHED = 15
     LINGER = 10  # steps for which a head that has stopped still counts as moving, so that a nod is not cut at its turns
     SPEED_SPAN = 4  # one period of the ripple that 90 Hz poses get when they are logged at 120 Hz
 
 cdef struct Moment:
     Step step
-    Point path  # the nose's turns to the right and up, summed: unlike Fick angles, it has no poles
     double speed
     bint moving
 
 cdef struct Motion:
-    Moment moments[MEMORY]
+    Moment moments[MOMENTS]
+    Point path[MEMORY]
     int64_t end  # one past the latest step of the segment
     int64_t turned_at
 
 
 cdef inline Moment* at(Motion* motion, int64_t index) noexcept nogil:
     """Before a segment began, the head is taken to have rested at its first pose."""
-    return &motion.moments[max(index, 0) & (MEMORY - 1)]
+    return &motion.moments[max(index, 0) & (MOMENTS - 1)]
+
+
+cdef inline Point path(Motion* motion, int64_t index) noexcept nogil:
+    """The nose's turns to the right and up, summed: unlike Fick angles, it has no poles."""
+    return motion.path[max(index, 0) & (MEMORY - 1)]
 
 
 cdef inline bint has_turned(Motion* motion, int64_t start, int64_t end, double angle) noexcept nogil:
@@ -44,8 +50,8 @@ cdef inline void add(Motion* motion, Step* step) noexcept nogil:
     cdef Moment* moment = at(motion, now)
     moment.step = step[0]
     if now == 0:
-        moment.path, moment.moving, motion.turned_at = Point(0, 0), False, -MEMORY
-    moment.path = plus(at(motion, now - 1).path, Point(step.turn.y, -step.turn.x))
+        motion.path[0], moment.moving, motion.turned_at = Point(0, 0), False, -MEMORY
+    motion.path[now & (MEMORY - 1)] = plus(path(motion, now - 1), Point(step.turn.y, -step.turn.x))
     moment.speed = norm(small_turn(at(motion, now - SPEED_SPAN).step.rotation, step.rotation)) * (RATE / SPEED_SPAN)
     # Displacement resists noise better than speed; several spans see through the turning point of a nod.
     cdef double angle = RESTING_ANGLE if at(motion, now - 1).moving else MOVING_ANGLE

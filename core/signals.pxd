@@ -2,10 +2,12 @@
 
 from libc.stdint cimport int64_t
 
-from core cimport gaze, motion, saccades, strokes
+from core cimport frames, gaze, legs, motion, saccades, strokes
 from core.eye_clock cimport Sight
+from core.frames cimport STEPS_A_FRAME, Frames
 from core.gaze cimport Gaze
-from core.geometry cimport Vector
+from core.geometry cimport Point, Vector
+from core.legs cimport CHANNELS, Legs
 from core.motion cimport Moment, Motion
 from core.saccades cimport Saccades
 from core.strokes cimport Strokes
@@ -16,14 +18,25 @@ cdef struct Signals:
     Strokes strokes
     Gaze gaze
     Saccades saccades
+    Frames frames
+    Legs legs[CHANNELS]
 
 
 cdef inline Moment* ago(Signals* signals, int steps) noexcept nogil:
     return motion.at(&signals.head, signals.now - steps)
 
 
+cdef inline Point nose(Signals* signals, int steps_ago) noexcept nogil:
+    return motion.path(&signals.head, signals.now - steps_ago)
+
+
 cdef inline void update(Signals* signals, int64_t now, Sight sight, Vector eye) noexcept nogil:
+    cdef int channel
     signals.now = now
     strokes.update(&signals.strokes, &signals.head, now)
     gaze.update(&signals.gaze, &ago(signals, 0).step, sight, eye)
     saccades.update(&signals.saccades, &signals.gaze, now)
+    if now % STEPS_A_FRAME == 0:
+        frames.update(&signals.frames, &signals.head, &signals.gaze, signals.saccades.under_way, now)
+        for channel in range(CHANNELS):
+            legs.update(&signals.legs[channel], &signals.frames, channel)

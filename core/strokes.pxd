@@ -32,7 +32,7 @@ cdef inline void update(Strokes* strokes, Motion* head, int64_t now) noexcept no
         strokes.start = strokes.movement_start = strokes.movement_end = 0
         strokes.peak = strokes.start_speed = 0
     strokes.speed = (motion.at(head, now).speed + motion.at(head, now - SMOOTHING // 2).speed) / 2
-    strokes.direction = heading(minus(motion.at(head, now).path, motion.at(head, now - SMOOTHING).path))
+    strokes.direction = heading(minus(motion.path(head, now), motion.path(head, now - SMOOTHING)))
     cdef bint was_moving = motion.at(head, now - 1).moving
     if not motion.at(head, now).moving:
         if was_moving:

@@ -12,15 +12,17 @@ const memory = Buffer.from(hw.memory.buffer);
 bytes.copy(memory, rows);
 const write = (size) => written.push(Buffer.from(memory.subarray(result, result + size)));
 
-if (hw.hw_classifier_init(classifier, hw.hw_classifier_size(), 0, 0) < 0) process.exit(1);
-for (let row = rows; row < rows + bytes.length; row += ROW) {
-  hw.hw_classifier_push_head(classifier, memory.readDoubleLE(row), row + 8, row + 40);
-  hw.hw_classifier_push_eye(classifier, memory.readDoubleLE(row + 88), row + 64);
-  hw.hw_classifier_read(classifier, result);
-  write(64);
+for (const samples of [true, false]) {
+  if (hw.hw_classifier_init(classifier, hw.hw_classifier_size(), 0, 0) < 0) process.exit(1);
+  for (let row = rows; row < rows + bytes.length; row += ROW) {
+    hw.hw_classifier_push_head(classifier, memory.readDoubleLE(row), row + 8, row + 40);
+    hw.hw_classifier_push_eye(classifier, memory.readDoubleLE(row + 88), row + 64);
+    hw.hw_classifier_read(classifier, result);
+    if (samples) write(64);
+    while (!samples && hw.hw_classifier_next_verdict(classifier, result) > 0) write(48);
+    while (!samples && hw.hw_classifier_next_event(classifier, result) > 0) write(64);
+  }
 }
-hw.hw_classifier_finish(classifier);
-while (hw.hw_classifier_next_event(classifier, result) > 0) write(64);
 
 for (let method = 0; method < 5; method++) {
   if (hw.hw_detector_init(detector, hw.hw_detector_size(), method, 0, 0) < 0) process.exit(1);

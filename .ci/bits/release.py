@@ -20,7 +20,13 @@ from headwise.native.tools import run_tool
 from headwise.simulation import natural
 
 HERE = Path(__file__).resolve().parent
-REAL = ["logs/vive/TESTNA01_360VR_Fist3.csv", "scored/nod_shake/p1.csv.gz", "scored/walk_and_look/user109_room.csv.gz"]
+REAL = [
+    "logs/vive/TESTNA01_360VR_Fist3.csv",
+    "scored/nod_shake/p1.csv.gz",
+    "scored/walk_and_look/user109_room.csv.gz",
+    "harder/quick_turns/p006-1-1.csv.gz",
+    "harder/nods_grafted_simulated/seated_task_ID100_3.csv.gz",
+]
 LARGEST = 1_000_000
 TRIPLES = {
     "linux-x64": "x86_64-linux-gnu.2.17",

@@ -1,4 +1,4 @@
-/* Classifies samples from standard input, and prints each state and each movement.
+/* Classifies samples from standard input, and prints each state, each verdict and each movement.
  *
  *     example [MODEL.hwm] < samples.csv
  *
@@ -14,6 +14,7 @@
 enum { LONGEST_LINE = 4096, MOST_NUMBERS = 12 };
 
 static const char *const STATES[] = {"still", "head_gaze", "head_gesture", "unknown"};
+static const char *const SHAPES[] = {"", "stroke", "nod", "shake"};
 
 static void fail(const char *what, const char *detail) {
     fprintf(stderr, "example: %s: %s\n", what, detail);
@@ -97,6 +98,10 @@ static int read_line(char line[LONGEST_LINE]) {
 }
 
 static void print_events(hw_classifier *classifier, double origin) {
+    hw_verdict verdict;
+    while (hw_classifier_next_verdict(classifier, &verdict) > 0)
+        printf("%s %.17g %s %.9g\n", verdict.confirmed ? "confirmed" : "withdrawn", origin + verdict.onset,
+               SHAPES[verdict.shape], verdict.amplitude);
     hw_event event;
     while (hw_classifier_next_event(classifier, &event) > 0)
         printf("event %.17g %.17g %s %.9g\n", origin + event.onset, origin + event.offset, STATES[event.state],

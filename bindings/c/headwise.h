@@ -56,11 +56,23 @@ typedef struct hw_sample {
     float eye_azimuth, eye_elevation;   /* in the head; likewise */
     float eye_lag;       /* in use now */
     /* The gesture under way; all 0 in other states. */
-    int32_t shape;       /* so far: a stroke can become a nod or a shake, and either can become the other */
+    int32_t shape;       /* a guess so far, for feedback; hw_verdict has the answer */
     int32_t strokes;     /* rises as soon as a new stroke's direction is known */
     float direction;     /* of the latest stroke: 0 right, 90 up, 180 left, -90 down */
     int32_t head_only;   /* 1 if found without the eye */
 } hw_sample;
+
+/* The last word on a gesture, from a look at the whole movement. Act on these, and not on the live state. */
+typedef struct hw_verdict {
+    double time;          /* when it was given, on your clock */
+    double onset, offset; /* of the stroke, or of the nod or shake up to the end of its first full cycle */
+    int32_t confirmed;    /* 1 for a gesture; 0 withdraws a stroke that the live state called one */
+    int32_t shape;        /* a nod or shake is confirmed once, however long it goes on */
+    int32_t head_only;
+    float amplitude;      /* of its largest stroke so far */
+    float direction;      /* of its first stroke; NaN if it has none */
+    float p_gesture;      /* NaN if no model judged it */
+} hw_verdict;
 
 /* A finished movement, dated back to where it began and ended. */
 typedef struct hw_event {
@@ -72,7 +84,7 @@ typedef struct hw_event {
     float amplitude;      /* the farthest turn from the start; for a nod or shake, its largest stroke */
     float peak_velocity;
     float direction;      /* of the first stroke */
-    float p_gesture;      /* the mean while the model ran; NaN if it never did */
+    float p_gesture;      /* the mean of its verdicts, or else of the live model; NaN if neither ran */
     float start_azimuth, start_elevation, end_azimuth, end_elevation;
 } hw_event;
 
@@ -109,6 +121,9 @@ HW_API int32_t hw_classifier_read(hw_classifier *classifier, hw_sample *sample);
 
 /* Returns 1 and fills `event` with the oldest one waiting, or 0 if there is none. The latest 64 are kept. */
 HW_API int32_t hw_classifier_next_event(hw_classifier *classifier, hw_event *event);
+
+/* Returns 1 and fills `verdict` with the oldest one waiting, or 0 if there is none. The latest 16 are kept. */
+HW_API int32_t hw_classifier_next_verdict(hw_classifier *classifier, hw_verdict *verdict);
 
 /* Ends the movement under way, at the end of a recording or before a pause. Pushing may go on afterwards. */
 HW_API int32_t hw_classifier_finish(hw_classifier *classifier);

@@ -99,10 +99,10 @@ cdef inline void take_steps(Detector* detector) noexcept nogil:
 
 
 cdef inline void take(Detector* detector, double time, const double* xyzw) noexcept nogil:
-    cdef head_clock.Verdict verdict = head_clock.push(&detector.clock, time, xyzw, NULL)
-    if verdict != head_clock.CONTINUED:
+    cdef head_clock.Outcome outcome = head_clock.push(&detector.clock, time, xyzw, NULL)
+    if outcome != head_clock.CONTINUED:
         close_segment(detector)
-        if verdict == head_clock.RESTARTED:
+        if outcome != head_clock.STOPPED:
             open_segment(detector)
     take_steps(detector)
 

@@ -3,11 +3,12 @@
 from libc.stdint cimport int64_t, uint16_t
 
 from core.features cimport (
-    axes, coupling, decays, holds, medians, paper, peaks, recent_saccades, spans, spectrum, stroke, sums, tracker
+    axes, body, coupling, decays, holds, medians, paper, peaks, recent_saccades, spans, spectrum, stroke, sums, swing,
+    tracker
 )
 from core.features.groups cimport (
-    AXES, COUPLING, DECAYS, FIRST_DECAY, FIRST_HOLD, FIRST_SPAN, GROUPS, HOLDS, MEDIANS, PARTS, PEAKS, SACCADES,
-    SLOTS, SPANS, STROKE, SUMS, TRACES, TRACKER, of_trace
+    AXES, BODY, COUPLING, DECAYS, FIRST_DECAY, FIRST_HOLD, FIRST_SPAN, GROUPS, HOLDS, MEDIANS, PARTS, PEAKS,
+    SACCADES, SLOTS, SPANS, STROKE, SUMS, SWING, TRACES, TRACKER, of_trace
 )
 from core.maths cimport missing
 from core.signals cimport Signals
@@ -36,6 +37,7 @@ cdef struct Bank:
     float row[MOST_INPUTS]
     stroke.Stroke stroke
     tracker.Tracker tracker
+    body.Body body
     decays.Decay decays[DECAYS]
     holds.Hold holds[HOLDS]
     paper.Paper paper
@@ -51,6 +53,8 @@ cdef inline bint is_known(int code) noexcept nogil:
         sizeof(stroke.Values) if group == STROKE
         else sizeof(recent_saccades.Values) if group == SACCADES
         else sizeof(tracker.Values) if group == TRACKER
+        else sizeof(swing.Values) if group == SWING
+        else sizeof(body.Values) if group == BODY
         else sizeof(spans.Values) if is_among(group, FIRST_SPAN, SPANS)
         else sizeof(decays.Values) if is_among(group, FIRST_DECAY, DECAYS)
         else sizeof(holds.Values) if is_among(group, FIRST_HOLD, HOLDS)
@@ -108,6 +112,10 @@ cdef inline void measure(Bank* bank, Signals* signals, int group) noexcept nogil
         decays.measure(&bank.decays[group - FIRST_DECAY], signals, <decays.Values*>out)
     elif group >= FIRST_SPAN:
         spans.measure(signals, group - FIRST_SPAN, <spans.Values*>out)
+    elif group == BODY:
+        body.measure(&bank.body, signals, <body.Values*>out)
+    elif group == SWING:
+        swing.measure(signals, <swing.Values*>out)
     elif group == TRACKER:
         tracker.measure(&bank.tracker, signals, <tracker.Values*>out)
     elif group == SACCADES:
@@ -136,6 +144,8 @@ cdef inline bint update(Bank* bank, Signals* signals, bint wanted) noexcept nogi
         stroke.update(&bank.stroke, signals)
     if bank.used[TRACKER]:
         tracker.update(&bank.tracker, signals)
+    if bank.used[BODY]:
+        body.update(&bank.body, signals)
     for i in range(DECAYS):
         if bank.used[FIRST_DECAY + i]:
             decays.update(&bank.decays[i], signals, i)

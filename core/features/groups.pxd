@@ -11,6 +11,8 @@ cdef enum:
     STROKE = 0
     SACCADES = 1
     TRACKER = 2
+    SWING = 3
+    BODY = 4
     FIRST_SPAN = 8
     SPANS = 6
     FIRST_DECAY = 16

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from core cimport gaze, motion
 from core.geometry cimport Point, across, along, heading, length, minus, times
 from core.head_clock cimport RATE, STEP
-from core.signals cimport Signals, ago
+from core.signals cimport Signals, ago, nose
 
 cdef struct Finished:
     Point direction
@@ -39,9 +39,9 @@ cdef inline double followed(Stroke* stroke, gaze.Paths* paths) noexcept nogil:
 
 cdef inline void begin(Stroke* stroke, Signals* signals) noexcept nogil:
     cdef int64_t start = signals.strokes.start
-    cdef Point nose = motion.at(&signals.head, start).path
+    cdef Point place = motion.path(&signals.head, start)
     cdef gaze.Paths* paths = gaze.at(&signals.gaze, start)
-    cdef Point turn = minus(nose, stroke.nose)
+    cdef Point turn = minus(place, stroke.nose)
     cdef bint from_rest = start == signals.strokes.movement_start
     cdef int64_t end = signals.strokes.movement_end if from_rest else start
     if length(turn) > 0.5:  # a twitch between two strokes does not part them
@@ -50,7 +50,7 @@ cdef inline void begin(Stroke* stroke, Signals* signals) noexcept nogil:
             heading(turn), length(turn), (end - stroke.start) * STEP, followed(stroke, paths), stroke.peak
         )
     stroke.pause = min((start - end) * STEP, 5.0)
-    stroke.start, stroke.nose, stroke.head, stroke.gaze = start, nose, paths.head, paths.gaze
+    stroke.start, stroke.nose, stroke.head, stroke.gaze = start, place, paths.head, paths.gaze
     stroke.lead = gaze.gaze_turn(&signals.gaze, start, 48)
     stroke.stir_before, stroke.bustle_before = stroke.stir, stroke.bustle
     stroke.most_followed = 0
@@ -70,9 +70,9 @@ cdef inline void update(Stroke* stroke, Signals* signals) noexcept nogil:
 cdef inline void measure(Stroke* stroke, Signals* signals, Values* out) noexcept nogil:
     cdef gaze.Paths* paths = gaze.at(&signals.gaze, signals.now)
     cdef Point way = signals.strokes.direction
-    cdef Point turn = minus(ago(signals, 0).path, stroke.nose), shift = minus(paths.gaze, stroke.gaze)
+    cdef Point turn = minus(nose(signals, 0), stroke.nose), shift = minus(paths.gaze, stroke.gaze)
     cdef double speed = signals.strokes.speed, amplitude = length(turn)
-    cdef double nose_speed = length(times(minus(ago(signals, 0).path, ago(signals, 8).path), RATE / 8))
+    cdef double nose_speed = length(times(minus(nose(signals, 0), nose(signals, 8)), RATE / 8))
     out.speed = ago(signals, 0).speed
     out.acceleration = (ago(signals, 0).speed - ago(signals, 8).speed) / (speed + 2)
     out.roll_share = 1 - nose_speed / (speed + 0.5)

@@ -53,11 +53,14 @@ static void drive(hw_classifier *classifier, hw_detector *detector) {
 
         hw_sample sample;
         hw_event event;
+        hw_verdict verdict;
         REQUIRE(hw_classifier_read(classifier, &sample) == HW_OK);
         REQUIRE(sample.state >= HW_STILL && sample.state <= HW_UNKNOWN);
         REQUIRE(!(sample.p_gesture < 0 || sample.p_gesture > 1));
         while (!below(4) && hw_classifier_next_event(classifier, &event) > 0)
             REQUIRE(event.offset >= event.onset && event.amplitude >= 0 && event.state != HW_STILL);
+        while (!below(4) && hw_classifier_next_verdict(classifier, &verdict) > 0)
+            REQUIRE(verdict.time >= verdict.offset && verdict.offset >= verdict.onset && verdict.shape != HW_NO_SHAPE);
     }
 }
 

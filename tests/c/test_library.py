@@ -46,6 +46,8 @@ def assert_same_bits_as_python(recording, *command):
     assert events[:, 2].tolist() == result.events["trial_type"].to_list()
     np.testing.assert_array_equal(events[:, 0].astype(float), result.events["source_time"])
     np.testing.assert_array_equal(events[:, 3].astype(np.float32), result.events["amplitude"])
+    verdicts = [(it[0] == "confirmed", it[2], np.float32(it[3])) for it in lines if it[0] in ("confirmed", "withdrawn")]
+    assert verdicts == [(verdict.confirmed, verdict.shape, verdict.amplitude) for verdict in result.verdicts]
 
 
 def test_it_exports_the_headers_and_needs_nothing_but_memory_functions(built):

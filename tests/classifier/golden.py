@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from headwise import Recording, features
-from headwise.extraction import extract
+from headwise import Model, Recording, features
+from headwise.extraction import extract, extract_looks
+from headwise.forest import Forest
 
 
 def recording():
@@ -26,12 +27,25 @@ def recording():
 
 def summarise(names):
     values = extract(recording(), names).values[130:].astype(float)
-    return {name: [column.mean(), column.std()] for name, column in zip(names, values.T, strict=True)}
+    return {name: [np.nanmean(column), np.nanstd(column)] for name, column in zip(names, values.T, strict=True)}
+
+
+def summarise_whole():
+    """The second stage's inputs, behind a live model that is always half sure."""
+    values = extract_looks(recording(), Model(("stroke.speed",), Forest())).values.astype(float)
+    return {
+        name: [np.nanmean(column), np.nanstd(column)]
+        for name, column in zip(features.WHOLE_FEATURES, values.T, strict=True)
+    }
+
+
+def codes():
+    return features.CODES | {name: place for place, name in enumerate(features.WHOLE_FEATURES)}
 
 
 if __name__ == "__main__":
     path = Path(__file__).with_name("golden_features.json")
     golden = json.loads(path.read_text())
-    for name, values in summarise([name for name in features.CODES if name not in golden]).items():
-        golden[name] = [features.CODES[name], *(float(f"{value:.7g}") for value in values)]
+    for name, values in (summarise(list(features.CODES)) | summarise_whole()).items():
+        golden.setdefault(name, [codes()[name], *(float(f"{value:.7g}") for value in values)])
     path.write_text("{\n" + ",\n".join(f'"{name}": {json.dumps(entry)}' for name, entry in golden.items()) + "\n}\n")

@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 from headwise import Recording
 from headwise.simulation import Device, Person
 from headwise.simulation.person import Habits
+from headwise.simulation.shapes import phases, unit
 
 STEADY = Habits(sway=0.005, drift=0.08)
 CLEAN = Device(blinks=0, dropouts=0)
@@ -30,6 +31,11 @@ def nod(person):
 
 def shake(person):
     person.oscillate(0, 24, 2, 5)
+
+
+def keep_nodding(person, seconds, direction=-90):
+    """Two cycles a second, of 14 degrees, that do not fade."""
+    person.gesture(np.outer(7 - 7 * np.cos(4 * np.pi * seconds * phases(seconds)), unit(direction)))
 
 
 def glance_there_and_back(person):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from classifier.scenes import acted, changed, kinds, nod, shake
+from classifier.scenes import acted, changed, keep_nodding, kinds, nod, shake
 from scipy.spatial.transform import Rotation
 
 from headwise import Classifier, classify
@@ -57,7 +57,7 @@ def test_a_blink_does_not_break_a_gesture(lost_as):
 
 
 def test_a_long_loss_is_unknown_and_recovers():
-    recording = acted(lambda person: person.oscillate(0, 20, 1.5, 14))
+    recording = acted(lambda person: keep_nodding(person, 4.5, 0))
     recording.gaze[400:560] = np.nan
     result = classify(recording)
     assert kinds(result) == ["head_gesture", "unknown", "head_gesture"]

@@ -80,7 +80,7 @@ def test_higher_sensitivity_answers_sooner():
 @pytest.mark.parametrize(("action", "shape"), [(nod, "nod"), (shake, "shake")])
 def test_head_only_mode_finds_and_marks_nods_and_shakes(action, shape):
     events = classify(changed(acted(action), gaze=None), head_only=True).events
-    assert events.select("trial_type", "shape", "head_only").rows() == [("head_gesture", shape, True)]
+    assert events.filter(trial_type="head_gesture").select("shape", "head_only").rows() == [(shape, True)]
     assert events["onset"][0] == pytest.approx(2, abs=0.1)
 
 
@@ -126,7 +126,7 @@ def test_a_nod_and_a_shake_with_no_pause_between_are_two_events(first, second):
 
 
 def test_a_gaze_shift_that_the_head_leads_is_head_gaze_in_hindsight():
-    recording = acted(lambda person: (person.wait(1), person.look([45, 0], [35, 0], head_delay=-0.3)))
+    recording = acted(lambda person: (person.wait(1), person.look([20, 0], [12, 0], head_delay=-0.3)))
     result = classify(recording)
     assert "head_gesture" in result.samples["state"]
     assert kinds(result) == ["head_gaze"]

@@ -12,14 +12,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 import xgboost
-from classifier.golden import summarise
+from classifier.golden import codes, summarise, summarise_whole
 from hypothesis import given
 from hypothesis import strategies as st
 
 from headwise import Classifier, HeadwiseError, Model, classify, features
 from headwise.baking import forest_to_c
 from headwise.extraction import extract
-from headwise.forest import LEAF, Forest
+from headwise.forest import LEAF, NODE, Forest
+from headwise.model import SecondStage
+from headwise.preface import with_preface
 from headwise.simulation import natural
 
 NAMES = features.MOVEMENT_FEATURES[:6]
@@ -35,11 +37,11 @@ def booster(request):
     return xgboost.train(settings, xgboost.DMatrix(rows, labels), 20)
 
 
-def at_the_thresholds(model):
+def at_the_thresholds(forest, inputs):
     """Rows in which every value is a threshold, one of its float32 neighbours, or missing."""
-    rng, nodes = np.random.default_rng(1), model.forest.nodes
+    rng, nodes = np.random.default_rng(1), forest.nodes
     columns = []
-    for column in range(len(model.features)):
+    for column in range(inputs):
         edges = nodes["value"][nodes["input"] == column]
         choices = np.r_[
             edges, np.nextafter(edges, -np.inf), np.nextafter(edges, np.inf), [np.nan] * (len(edges) // 3 + 1)
@@ -50,7 +52,7 @@ def at_the_thresholds(model):
 
 def test_loaded_and_compiled_trees_match_xgboost(booster, tmp_path):
     model = Model(NAMES, Forest.from_xgboost(booster))
-    rows = at_the_thresholds(model)
+    rows = at_the_thresholds(model.forest, len(NAMES))
     walked = model.margins(rows)
     np.testing.assert_allclose(
         1 / (1 + np.exp(-walked.astype(float))), booster.inplace_predict(rows), atol=1e-6, rtol=0
@@ -66,8 +68,11 @@ def test_loaded_and_compiled_trees_match_xgboost(booster, tmp_path):
 
 def test_the_built_in_model_is_the_shipped_file():
     shipped = Model.load()
-    rows = at_the_thresholds(shipped)
+    rows = at_the_thresholds(shipped.forest, len(shipped.features))
     np.testing.assert_array_equal(Classifier()._margins(rows), shipped.margins(rows))
+    for name, forest in shipped.second_stage._asdict().items():
+        rows = at_the_thresholds(forest, len(features.WHOLE_FEATURES))
+        np.testing.assert_array_equal(Classifier()._margins(rows, name), shipped.margins(rows, name))
     recording = natural.simulate(0, 30)
     assert classify(recording).samples.equals(classify(recording, model=shipped).samples)
 
@@ -85,11 +90,30 @@ def test_a_file_of_format_1_still_opens():
     assert model.margins([[5, 0], [20, 0], [np.nan, 0]]).tolist() == [-1.5, 2.5, -1.5]
 
 
+def test_a_file_of_format_2_still_opens():
+    model = Model.load(Path(__file__).with_name("format_2.hwm"))
+    rows = np.zeros((2, len(features.WHOLE_FEATURES)))
+    rows[1, features.WHOLE_FEATURES.index("form.largest")] = 9
+    assert model.margins([[5, 0], [20, 0]]).tolist() == [-1.5, 2.5]
+    assert (model.margins(rows, "strokes").tolist(), model.margins(rows, "cycles").tolist()) == ([-1, 2], [-4, -1])
+
+
+def test_a_second_stage_that_leads_astray_or_needs_more_features_is_refused():
+    astray = Forest(np.array([(0, 0, 0, 7)], NODE), 1)
+    with pytest.raises(HeadwiseError, match="damaged"):
+        Classifier(model=Model(NAMES, second_stage=SecondStage(Forest(), astray)))
+    body = Model(NAMES, second_stage=SecondStage(Forest(), Forest())).to_bytes()[12:-16] + struct.pack(
+        "<IIIf", 999, 0, 0, 0
+    )
+    with pytest.raises(HeadwiseError, match="later release"):
+        Model.from_bytes(with_preface(b"HWBM", 2, body))
+
+
 def test_features_keep_their_codes_and_values():
     """Users' models depend on both. A feature that must change gets a new name; see docs/models.md."""
     golden = json.loads(Path(__file__).with_name("golden_features.json").read_text())
-    assert {name: code for name, (code, *_) in golden.items()} == features.CODES
-    for name, values in summarise(list(golden)).items():
+    assert {name: code for name, (code, *_) in golden.items()} == codes()
+    for name, values in (summarise(list(features.CODES)) | summarise_whole()).items():
         assert values == pytest.approx(golden[name][1:], rel=1e-4, abs=1e-6), name
 
 
@@ -136,6 +160,6 @@ def test_a_model_that_the_core_cannot_hold_is_refused(change):
 def test_a_later_format_or_feature_says_so():
     good = Model(NAMES).to_bytes()
     body = good[12:-4] + struct.pack("<HH", 31, 0)
-    for later in (good[:4] + struct.pack("<I", 2) + good[8:], good[:8] + struct.pack("<I", zlib.adler32(body)) + body):
+    for later in (good[:4] + struct.pack("<I", 3) + good[8:], good[:8] + struct.pack("<I", zlib.adler32(body)) + body):
         with pytest.raises(HeadwiseError, match="later release"):
             Model.from_bytes(later)

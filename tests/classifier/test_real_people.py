@@ -1,7 +1,9 @@
 """The shipped model on people and devices that it has never seen."""
 
 import runpy
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,22 +13,32 @@ from headwise.cli import main
 from headwise.reading import loading
 from headwise.shipped import corpus, fitting, sources
 
-accuracy = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "accuracy.py"))
+
+@pytest.fixture
+def accuracy(monkeypatch):
+    """The benchmark that makes the model card's figures."""
+    benchmarks = Path(__file__).parents[2] / "benchmarks"
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "path", [*sys.path, str(benchmarks)])
+        return SimpleNamespace(**runpy.run_path(str(benchmarks / "accuracy.py")))
 
 
-def test_the_model_meets_its_targets(data):
-    figures = accuracy["summarise"](accuracy["by_set"](accuracy["load"](data / "scored")))
-    for name, least in {"f1": 0.98, "found": 0.97, "gaze_recall": 0.98, "still_recall": 0.9}.items():
-        assert figures[name] >= least, name
-    for name, most in {"false_per_min": 0.5, "onset_ms": 120, "release_ms": 200, "entries": 1.1}.items():
-        assert figures[name] <= most, name
+def test_the_model_meets_its_targets(data, accuracy):
+    results = accuracy.by_set(accuracy.load(data))
+    figures = accuracy.summarise(results)
+    assert [name for name in accuracy.FIGURES if not accuracy.meets_target(name, figures[name])] == [], figures
+    waits = accuracy.pooled(results.values())
+    for name in ("nod", "shake", "stroke", "withdrawn"):
+        assert np.percentile(waits[f"{name}_ms"], 95) <= 300, name
 
 
 @pytest.mark.parametrize("faults", [{"delay": -0.02}, {"delay": -0.04}, {"gain": 1.3}])
-def test_a_shake_at_a_near_target_is_found_from_its_first_stroke(data, faults):
+def test_a_shake_at_a_near_target_is_found_from_its_first_stroke(data, accuracy, faults):
     """The eye turns further than the head. With an early eye as well, a narrower model missed the first 0.8 s."""
-    truth = accuracy["Truth"](data / "scored/nod_shake/p1.csv.gz").through(**faults)
-    assert accuracy["judge"](truth)["onset_ms"][0] < 300
+    truth = accuracy.Truth(loading.load(data / "scored/nod_shake/p1.csv.gz").recording).through(**faults)
+    assert accuracy.judge(truth)["onset_ms"][0] < 450  # a head that sets off this fast may be leading the eyes
+    shakes = headwise.classify(truth.recording, check=False).events.filter(shape="shake")
+    assert shakes["onset"].to_list() == pytest.approx([23.8], abs=0.15)
 
 
 def test_real_shakes_and_nods_are_named(data):
@@ -53,9 +65,11 @@ def test_a_vive_log_is_classified_and_its_lag_found(data, capsys):
 
 def test_the_shipped_recipe_runs_and_leaves_out_frozen_eyes(data, monkeypatch):
     public = sources.load(data / "training")
-    assert len(public.viewings) == 72 - 14
-    monkeypatch.setattr(fitting, "TREES", 15)
-    model = fitting.fit(corpus.compose(public, np.random.default_rng(seed)) for seed in range(60))
+    assert len(public.viewings) == 72 - 14 + 168
+    monkeypatch.setattr(corpus, "MADE_UP", 150)
+    monkeypatch.setattr(fitting, "LIVE", fitting.LIVE | {"trees": 20})
+    model = fitting.fit(public._replace(viewings=public.viewings[::100]))
+    assert model.second_stage.cycles.trees == fitting.CYCLES["trees"]
     states = headwise.classify(headwise.read(data / "scored/slow_sweeps/p2.csv.gz"), model=model).samples["state"]
     assert (states == "head_gesture").mean() > 0.7
 

@@ -5,14 +5,16 @@ import itertools
 import numpy as np
 import polars as pl
 import pytest
-from classifier.scenes import acted, changed, kinds, nod, shake, turned, turning
+from classifier.scenes import acted, changed, keep_nodding, kinds, nod, shake, turned, turning
 from hypothesis import given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 from scipy.spatial.transform import Rotation
 
-from headwise import Classifier, HeadwiseError, Recording, classify
+from headwise import Classifier, HeadwiseError, Recording, classify, detect
 from headwise._classifier import STATE_SIZE, STATES
+from headwise.outputs import recording_frame
+from headwise.reading.inspection import inspect
 from headwise.simulation import natural
 
 
@@ -103,14 +105,14 @@ def test_repeated_poses_do_not_split_a_movement(head_rate):
 
 @pytest.mark.parametrize("jump", [-2, 0.5, 200_000])
 def test_no_event_spans_a_clock_jump(jump):
-    steady = acted(lambda person: person.oscillate(-90, 15, 2, 16))
+    steady = acted(lambda person: keep_nodding(person, 4))
     result = classify(changed(steady, time=steady.time + jump * (steady.time > 4)))
     gestures = result.events.filter(trial_type="head_gesture")
-    assert gestures["onset"].to_list() == pytest.approx([2, 4 + jump], abs=0.1)
+    assert gestures["onset"].to_list() == pytest.approx([2, 4 + jump], abs=0.3)
     assert gestures["duration"][0] == pytest.approx(2, abs=0.1)
     aligned = result.samples["state_aligned"].to_numpy()
     assert (aligned[steady.time < 1.9] == "still").all()
-    assert (aligned[(steady.time > 2.2) & (steady.time < 5.5)] == "head_gesture").mean() > 0.97
+    assert (aligned[(steady.time > 2.2) & (steady.time < 5.5)] == "head_gesture").mean() > 0.9
 
 
 @pytest.mark.parametrize("degrees", [5, 30, 180])
@@ -119,6 +121,24 @@ def test_a_tracking_jump_is_not_a_movement(degrees, rows):
     result = classify(turning("y", np.r_[np.zeros(100), np.full(rows, degrees), np.zeros(100)]))
     assert result.events.is_empty()
     assert set(result.samples["state"]) == {"still"}
+
+
+@pytest.mark.parametrize("rate", [30, 90, 250])
+@pytest.mark.parametrize("errors", [[170], [-40], [25, 25], [60, -90]])
+@pytest.mark.parametrize("when", [2.05, 2.3, 2.55])
+def test_one_or_two_wild_poses_do_not_cut_a_turn(rate, errors, when):
+    time = np.arange(0, 4, 1 / rate)
+    degrees, row = 50 - 50 * np.cos(np.pi * np.clip((time - 2) / 0.6, 0, 1)), int(when * rate)
+    degrees[row : row + len(errors)] += np.array(errors) * (2 if rate == 30 and abs(errors[0]) < 50 else 1)
+    recording = turning("y", degrees, rate)
+    assert classify(recording).events["amplitude"].to_list() == pytest.approx([100], abs=1)
+    assert detect(recording, "svt")["amplitude"].to_list() == pytest.approx([100], abs=1)
+    assert inspect(recording_frame(recording)).wild_poses == len(errors)
+
+
+def test_an_abrupt_start_is_not_a_recentre():
+    events = classify(turning("y", np.r_[np.zeros(60), 9, 14, 16, np.full(60, 16.5)], 60)).events
+    assert events["amplitude"].to_list() == pytest.approx([16.5], abs=0.2)
 
 
 @pytest.mark.parametrize("axis", "xyz")

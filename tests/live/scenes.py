@@ -58,7 +58,8 @@ def replayed(folder, path):
     recording = read(path)
     expected = classify(recording)
     stream = headwise("stream", "--record", folder / "got.csv", "--eye-wait", 1)
-    states, changes, events = (listen(f"headwise.{name}") for name in ("State", "Changes", "Events"))
+    names = ("State", "Changes", "Events", "Verdicts")
+    states, changes, events, verdicts = (listen(f"headwise.{name}") for name in names)
     assert states.info().get_channel_labels() == ["state", "p_gesture", "speed"]
     assert states.info().desc().child("states").child_value("head_gesture") == "2"
     replay = headwise("replay", path, "--speed", 15)
@@ -76,6 +77,10 @@ def replayed(folder, path):
     assert len(movements) > 0
     assert [json.loads(it[0])["trial_type"] for it in movements] == expected.events["trial_type"].to_list()
     np.testing.assert_allclose(onsets - stamps[0], expected.events["onset"], atol=1e-6)
+    told, onsets = pull(verdicts, len(expected.verdicts))
+    told = [json.loads(it[0]) for it in told]
+    assert [(it["confirmed"], it["shape"]) for it in told] == [(it.confirmed, it.shape) for it in expected.verdicts]
+    np.testing.assert_allclose(onsets - stamps[0], [it.onset for it in expected.verdicts], atol=1e-6)
 
     assert f"stopped after {len(movements)} movements" in interrupt(stream)
     got = read(folder / "got.csv")

@@ -20,6 +20,7 @@ C_PROGRAM = """
 int main(void) {
     double time = 0, eye_time = 0, rotation[] = {0, 0, 0, 1}, *xyzw = rotation, direction[] = {0, 0, 1};
     hw_sample sample;
+    hw_verdict verdict;
     hw_event event;
     %s
     return 0;

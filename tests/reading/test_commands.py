@@ -186,7 +186,7 @@ def test_help_imports_nothing_heavy():
 def test_events_from_python_carry_the_recordings_columns(truth, find):
     marker = np.where(np.arange(len(truth)) == 350, "go", None)
     columns = {"participant": np.full(len(truth), 7), "trial": np.where(truth.time < 5.9, 1, np.nan), "marker": marker}
-    found = find(Recording(truth.time, truth.head, truth.gaze, columns=columns))
+    found = find(Recording(truth.time, truth.head, truth.gaze, position=truth.position, columns=columns))
     assert found.drop(*columns).equals(find(truth))
     expected = [("7", "1" if it < 5.9 else None, None if it < 3.89 else "go") for it in found["onset"]]
     assert found.select(*columns).rows() == expected

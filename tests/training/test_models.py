@@ -7,7 +7,7 @@ import pytest
 from headwise import Classifier, HeadwiseError, Model, classify, training
 from headwise.extraction import extract
 from headwise.features import PAPER_FEATURES
-from headwise.simulation import Device, Person, golf, natural
+from headwise.simulation import Device, Person, gestures, golf, natural
 from headwise.simulation.person import Habits
 from headwise.training import PAPER, Recipe, fitting
 from headwise.training.selection import select
@@ -145,6 +145,51 @@ def test_three_minutes_adapt_the_shipped_model_and_it_still_serves_others():
     later, typical = with_weak_reflex(1), natural.simulate(2, 180)
     assert 1 - f1(later, adapted) < 0.8 * (1 - f1(later, shipped))
     assert f1(typical, adapted) > 0.85
+
+
+def test_neither_stage_overrules_tiny_putts_that_were_taught():
+    def recalls(model):
+        recording = golf.simulate(61, 10)
+        result = classify(recording, model=model)
+        tiny = (recording.columns["condition"] == "gain_1.73") & (recording.columns["label"] == "head_gesture")
+        moving = result.samples.filter(tiny).filter(pl.col("speed") > 2)
+        return [(moving[column] == "head_gesture").mean() for column in ("state", "state_aligned")]
+
+    taught = training.load([golf.simulate(seed, 10) for seed in (60, 62, 63)])
+    for recipe in ("default", training.adapting()):
+        live, in_events = recalls(training.train(taught, recipe).model)
+        assert in_events > max(live, recalls(None)[1] + 0.25)
+
+
+def test_recordings_with_no_gestures_cut_false_alarms_and_nods_still_work():
+    def fidgeting(seed):
+        """Someone whose head jerks aside while the gaze holds, and who means nothing by it."""
+        person = Person(rng := np.random.default_rng(seed), Habits())
+        while person.time < 180:
+            natural.look_and_stay(person)
+            person.wait(0.6)
+            person.stroke([rng.choice([-1, 1]) * rng.uniform(2, 4), 0], 0.4)
+            person.wait(0.6)
+        recording = Device().record(person.perform(), rng)
+        recording.columns["label"][:] = "head_gaze"
+        return recording
+
+    def nodding():
+        person = Person(rng := np.random.default_rng(5), Habits())
+        for _ in range(40):
+            gestures.look_and(person, gestures.nod(rng))
+            person.wait(1)
+        return Device().record(person.perform(), rng)
+
+    def count(recording, shape, model):
+        return len(classify(recording, model=model).events.filter(shape=shape))
+
+    dataset = training.load(fidgeting(0))
+    adapted = training.train(dataset, training.adapting()).model
+    assert count(fidgeting(1), "stroke", adapted) < count(fidgeting(1), "stroke", None) / 3
+    assert count(nodding(), "nod", adapted) >= count(nodding(), "nod", None) - 2 > 30
+    false = training.evaluate(dataset, training.adapting(), protocols="user-dependent").live["false_per_min"]
+    assert false[0] < false[1] / 3
 
 
 def test_a_model_with_history_can_be_adapted(paper, tmp_path):

@@ -56,7 +56,8 @@ def test_a_library_of_another_version_gives_one_error(compiled, library, tmp_pat
 
 
 def test_structs_have_the_sizes_that_c_gives_them(csharp, library):
-    sizes = zip(["sample", "event", "motion", "movement"], *csharp("CoreTests.PrintSizes")["sizes"], strict=True)
+    names = ["sample", "event", "motion", "movement", "verdict"]
+    sizes = zip(names, *csharp("CoreTests.PrintSizes")["sizes"], strict=True)
     source = "".join(f'_Static_assert(sizeof(hw_{name}) == {size}, "{name}");' for name, size in sizes)
     command = ["cc", "-fsyntax-only", "-include", library.with_name("headwise_detectors.h"), "-xc", "-"]
     subprocess.run(command, input=source.encode(), check=True)

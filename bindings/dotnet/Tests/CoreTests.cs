@@ -15,7 +15,7 @@ static class CoreTests
 
     public static void PrintSizes() => Console.WriteLine(string.Join(
         "\t", "sizes", Marshal.SizeOf<HeadSample>(), Marshal.SizeOf<HeadEvent>(), Marshal.SizeOf<HeadMotion>(),
-        Marshal.SizeOf<Movement>()));
+        Marshal.SizeOf<Movement>(), Marshal.SizeOf<Verdict>()));
 
     [Test]
     public static void BadSettingsAreNamed()

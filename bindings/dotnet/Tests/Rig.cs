@@ -47,6 +47,8 @@ sealed class Rig
         Tracker.OnHeadGaze.AddListener(() => Hear("gaze"));
         Tracker.OnNod.AddListener(() => Hear("nod"));
         Tracker.OnShake.AddListener(() => Hear("shake"));
+        Tracker.OnConfirmed.AddListener(it => Hear(it.Shape == GestureShape.Stroke ? "confirmed" : "named"));
+        Tracker.OnWithdrawn.AddListener(_ => Hear("withdrawn"));
         Tracker.OnStrokeLeft.AddListener(() => Hear("left"));
         Tracker.OnStrokeRight.AddListener(() => Hear("right"));
         Tracker.OnStrokeUp.AddListener(() => Hear("up"));

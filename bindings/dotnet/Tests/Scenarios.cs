@@ -21,6 +21,9 @@ static class Scenarios
         var rig = new Rig();
         HeadEvents events = rig.Tracker.Events;
         events.Classified += it => Print("event", it.Onset, it.Offset, (int)it.State, it.Amplitude, it.Strokes);
+        Action<Verdict> print = it => Print("verdict", it.Time, it.Onset, it.Confirmed, (int)it.Shape, it.Amplitude);
+        events.Confirmed += print;
+        events.Withdrawn += print;
         events.MovementOffset += it => Print("movement", it.Onset, it.Offset, it.Amplitude);
         events.Sampled += (in Row _, in HeadSample it) => Print("sample", (int)it.State, it.GestureProbability);
         return rig;

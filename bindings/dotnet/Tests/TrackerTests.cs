@@ -38,6 +38,7 @@ static class TrackerTests
                 "gesture " + name, rig.Only("gesture", "end", "left", "right", "up", "down"), "the events so far");
             rig.Run(1.5);
             Check.Same("end", rig.Only("end", "gaze", "nod", "shake"), "the later events");
+            Check.Same("confirmed", rig.Only("confirmed", "withdrawn", "named"), "the verdicts");
         }
     }
 
@@ -51,6 +52,28 @@ static class TrackerTests
         rig.Run(2.5);
         Check.Same(
             "gesture nod end gesture shake end", rig.Only("gesture", "end", "nod", "shake", "gaze"), "the events");
+    }
+
+    [Test]
+    public static void ANodStraightAfterALookFires()
+    {
+        Rig rig = Settled();
+        rig.Puppet.Look(new Angles(8, 0));
+        rig.Run(0.15);
+        rig.Puppet.Nod();
+        rig.Run(2.5);
+        Check.Same("named nod", rig.Only("named", "nod", "shake"), "the events");
+    }
+
+    [Test]
+    public static void ATurnThatTheEyesJoinIsWithdrawn()
+    {
+        Rig rig = Settled();
+        rig.Puppet.Stroke(new Angles(0, -25), 0.8);
+        rig.Run(0.35);
+        rig.Puppet.Look(new Angles(0, -35));
+        rig.Run(2.5);
+        Check.Same("gesture withdrawn", rig.Only("gesture", "confirmed", "withdrawn", "nod"), "the events");
     }
 
     [Test]

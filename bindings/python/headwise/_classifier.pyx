@@ -9,6 +9,7 @@ from headwise.errors import HeadwiseError
 from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_RawFree
 from libc.math cimport NAN
 
+from core cimport forest
 from core.abi_types cimport HW_STILL, HW_UNKNOWN
 from core.head_clock cimport LARGEST_SETBACK
 
@@ -24,8 +25,10 @@ cdef tuple state_names = STATES
 
 cdef hw_sample any_sample
 cdef hw_event any_event
+cdef hw_verdict any_verdict
 SAMPLE = layout(any_sample, sizeof(hw_sample))
 EVENT = layout(any_event, sizeof(hw_event))
+VERDICT = layout(any_verdict, sizeof(hw_verdict))
 STATE_SIZE = hw_classifier_size()
 
 
@@ -73,7 +76,7 @@ cdef class Core:
     cdef hw_classifier* block
     cdef bytes model
     cdef bint busy
-    cdef Buffer finished
+    cdef Buffer finished, judged
     cdef Harvest harvest
 
     def __cinit__(self):
@@ -85,6 +88,7 @@ cdef class Core:
     def __dealloc__(self):
         PyMem_Free(self.block)
         PyMem_RawFree(self.finished.data)
+        PyMem_RawFree(self.judged.data)
         PyMem_RawFree(self.harvest.facts.data)
         PyMem_RawFree(self.harvest.rows.data)
 
@@ -95,6 +99,9 @@ cdef class Core:
 
     cdef void collect(self, const double* time, Py_ssize_t row, uint8_t* aligned) noexcept nogil:
         cdef hw_event event
+        cdef hw_verdict verdict
+        while hw_classifier_next_verdict(self.block, &verdict) > 0:
+            append(&self.judged, &verdict, sizeof(verdict))
         while hw_classifier_next_event(self.block, &event) > 0:
             append(&self.finished, &event, sizeof(event))
             if aligned != NULL:
@@ -172,6 +179,11 @@ cdef class Core:
         self.idle()
         return drain(&self.finished, EVENT)
 
+    def _verdicts(self):
+        """As tuples in the order of hw_verdict. Callers ask after every push, so finding none must cost little."""
+        self.idle()
+        return drain(&self.judged, VERDICT).tolist() if self.judged.size else []
+
     def _push_rows(self, recording, bint finish):
         """Returns the sample after each row and, where an event has ended, the rows' states in hindsight."""
         cdef const double[::1] times = recording.time
@@ -200,9 +212,9 @@ cdef class Core:
                 self.collect(&times[0], row, &aligned[0])
             if finish:
                 classifier.finish(c)
-                if out[count - 1].state != HW_STILL:
-                    aligned[count - 1] = out[count - 1].state
                 self.collect(&times[0], count - 1, &aligned[0])
+                if count > 1 and out[count - 1].state != HW_STILL:  # the last event ends at the last step
+                    aligned[count - 1] = aligned[count - 2]
         self.busy = False
         for row in range(0 if finish else min(count, 2 * TELLING_GAPS)):
             self.watch(times[row], position)
@@ -221,14 +233,32 @@ cdef class Core:
         facts = drain(&self.harvest.facts, STEP_FACTS)
         return facts, drain(&self.harvest.rows, np.float32).reshape(len(facts), c.bank.input_count)
 
-    def _margins(self, const float[:, ::1] rows):
-        """The model's margin for each row of inputs."""
+    def _extract_looks(self, recording):
+        """Runs a whole recording, and returns the facts of the second stage's looks and their rows of inputs."""
         cdef classifier.Classifier* c = self.idle()
-        if rows.shape[1] != c.bank.input_count:
-            raise HeadwiseError(f"the model takes {c.bank.input_count} inputs, not {rows.shape[1]}")
+        c.verdicts.scorer.listener, c.verdicts.scorer.listener_context = keep_look, &self.harvest
+        try:
+            self._push_rows(recording, True)
+        finally:
+            c.verdicts.scorer.listener = NULL
+        facts = drain(&self.harvest.facts, LOOK_FACTS)
+        return facts, drain(&self.harvest.rows, np.float32).reshape(len(facts), sizeof(whole.Values) // sizeof(float))
+
+    def _margins(self, const float[:, ::1] rows, str trees="live"):
+        """The margin for each row of inputs, from the model's "live", "strokes" or "cycles" trees."""
+        cdef classifier.Classifier* c = self.idle()
+        cdef forest.Trees* chosen = &c.model.live
+        cdef Py_ssize_t inputs = c.bank.input_count
+        if trees != "live":
+            if not c.model.has_second_stage:
+                raise HeadwiseError("the model has no second stage")
+            chosen = &c.model.strokes if trees == "strokes" else &c.model.cycles
+            inputs = sizeof(whole.Values) // sizeof(float)
+        if rows.shape[1] != inputs:
+            raise HeadwiseError(f"the model takes {inputs} inputs, not {rows.shape[1]}")
         margins = np.empty(rows.shape[0], np.float32)
         cdef float[::1] out = margins
         cdef Py_ssize_t row
         for row in range(rows.shape[0]):
-            out[row] = classifier.margin(c, &rows[row, 0])
+            out[row] = forest.run(chosen, &rows[row, 0])
         return margins

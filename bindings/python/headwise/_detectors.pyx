@@ -5,6 +5,7 @@ import numpy as np
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.math cimport NAN, fabs
 from libc.stdint cimport int64_t
+from libc.string cimport memset
 
 from core cimport head_clock
 from core.detectors cimport movements, tree
@@ -36,6 +37,19 @@ cdef class StepTable:
             self.rows = np.pad(self.rows, ((0, self.count), (0, 0)), "empty")
         self.count += 1
         return <StepRow*>&self.rows[self.count - 1, 0]
+
+
+def count_wild_poses(const double[::1] time, const double[:, ::1] head):
+    """How many poses the core drops, because no neck could have made the turn to them and back."""
+    cdef head_clock.HeadClock clock
+    cdef geometry.Quaternion unused
+    cdef Py_ssize_t row
+    memset(&clock, 0, sizeof(clock))
+    for row in range(min(time.shape[0], head.shape[0])):
+        head_clock.push(&clock, time[row], &head[row, 0], NULL)
+        while head_clock.next_mix(&clock, &unused):
+            pass
+    return clock.wild
 
 
 cdef class Core:
@@ -149,14 +163,14 @@ cdef class Core:
         """What the method would see at every step of a whole recording, with a column for each number of a StepRow."""
         cdef StepTable found = StepTable(2 * time.shape[0])  # rows that stay unused take no memory
         cdef engine.Detector* state = self.state
-        cdef head_clock.Verdict verdict
+        cdef head_clock.Outcome outcome
         cdef Py_ssize_t row
         cdef int segment = -1
         for row in range(min(time.shape[0], head.shape[0])):
-            verdict = head_clock.push(&state.clock, time[row], &head[row, 0], NULL)
-            if verdict != head_clock.CONTINUED:
+            outcome = head_clock.push(&state.clock, time[row], &head[row, 0], NULL)
+            if outcome != head_clock.CONTINUED:
                 self.copy_steps(found, segment, True)
-            if verdict == head_clock.RESTARTED:
+            if outcome == head_clock.RESTARTED or outcome == head_clock.JUMPED:
                 engine.open_segment(state)
                 segment += 1
             engine.take_steps(state)

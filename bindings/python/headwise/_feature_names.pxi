@@ -3,10 +3,17 @@
 from libc.string cimport memset
 
 from core.features cimport (
-    axes, coupling, decays, groups, holds, medians, peaks, recent_saccades, spans, spectrum, stroke, sums, tracker
+    axes, body, coupling, decays, groups, holds, medians, peaks, recent_saccades, spans, spectrum, stroke, sums, swing,
+    tracker, whole
 )
 
 FIRST_PAPER_CODE = groups.COUPLING * groups.SLOTS
+
+
+def whole_features():
+    cdef whole.Values values
+    memset(&values, 0, sizeof(values))
+    return tuple(f"{part}.{field}" for part, fields in dict(values).items() for field in fields)
 
 
 def feature_codes():
@@ -16,6 +23,8 @@ def feature_codes():
         groups.STROKE: ("stroke.{}", (<stroke.Values*>zeros)[0]),
         groups.SACCADES: ("saccade.{}", (<recent_saccades.Values*>zeros)[0]),
         groups.TRACKER: ("tracker.{}", (<tracker.Values*>zeros)[0]),
+        groups.SWING: ("swing.{}", (<swing.Values*>zeros)[0]),
+        groups.BODY: ("body.{}", (<body.Values*>zeros)[0]),
         groups.COUPLING: ("coupling.{}", (<coupling.Values*>zeros)[0]),
     }
     for i in range(groups.SPANS):

@@ -5,6 +5,8 @@ import numpy as np
 from cpython.mem cimport PyMem_RawRealloc
 from libc.string cimport memcpy
 
+TIMES = ("time", "onset", "offset", "first_peak", "last_peak")
+
 cdef struct Buffer:
     char* data
     size_t size, capacity
@@ -34,7 +36,7 @@ cdef object drain(Buffer* buffer, dtype):
 cdef object layout(dict fields, size_t size):
     """A struct's NumPy type: its clock times come first, and the rest is 32 bits wide."""
     formats = [
-        "f8" if name in ("time", "onset", "offset") else "i4" if isinstance(value, int) else "f4"
+        "f8" if name in TIMES else "i4" if isinstance(value, int) else "f4"
         for name, value in fields.items()
     ]
     dtype = np.dtype({"names": list(fields), "formats": formats}, align=True)

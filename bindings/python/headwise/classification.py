@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from headwise import checks, features, tables
-from headwise._classifier import STATES, Core
+from headwise._classifier import SHAPES, STATES, Core
 from headwise.annotating import annotate
 from headwise.errors import HeadwiseError
 from headwise.model import Model
@@ -55,14 +55,29 @@ class Sample(NamedTuple):
     head_only: bool
 
 
+class Verdict(NamedTuple):
+    """The last word on a gesture, given at `time`: it is confirmed, or a live stroke is withdrawn."""
+
+    time: float
+    onset: float
+    offset: float
+    confirmed: bool
+    shape: str
+    head_only: bool
+    amplitude: float
+    direction: float
+    p_gesture: float
+
+
 @dataclass(frozen=True)
 class Classification:
-    """A row for each movement, a row for each input row, the settings that made them, and any doubts about them."""
+    """A row for each movement, a row for each input row, their settings, any doubts, and what a live app was told."""
 
     events: pl.DataFrame
     samples: pl.DataFrame
     settings: dict[str, Any]
     warnings: list[str] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
 
 
 class Classifier(Core):
@@ -123,8 +138,18 @@ class Classifier(Core):
         """Add many rows, without holding the GIL, and return what was known after each."""
         return tables.samples(recording, self._push_rows(recording, False)[0])
 
+    def verdicts(self) -> list[Verdict]:
+        """The gestures that have been confirmed or withdrawn since the last call. Act on these."""
+        return self._verdicts_from(0.0)
+
+    def _verdicts_from(self, start: float) -> list[Verdict]:
+        return [
+            Verdict(time - start, onset - start, offset - start, bool(confirmed), SHAPES[shape], bool(head_only), *rest)
+            for time, onset, offset, confirmed, shape, head_only, *rest in self._verdicts()
+        ]
+
     def events(self) -> pl.DataFrame:
-        """The movements that have ended since the last call. Their onsets are on the clock that was pushed."""
+        """The movements that have been settled since the last call. Their onsets are on the clock that was pushed."""
         return tables.events(self._events(), start=0.0, origin=0.0)
 
 
@@ -166,6 +191,7 @@ def classify(
         tables.samples(recording, samples, aligned),
         classifier.settings,
         doubts,
+        classifier._verdicts_from(recording.start),
     )
 
 

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from headwise.classification import Classifier
-from headwise.features import encode
-from headwise.model import Model
+from headwise.features import WHOLE_FEATURES, encode
+from headwise.forest import Forest
+from headwise.model import Model, SecondStage
 from headwise.recording import Floats, Recording
 
 
@@ -21,6 +23,35 @@ class Steps(NamedTuple):
     moving: NDArray[np.bool_]
     usable: NDArray[np.bool_]  # the eye
     values: NDArray[np.float32]  # a column for each feature
+
+
+class Looks(NamedTuple):
+    """A row for each look that the second stage takes at a candidate: two for most."""
+
+    onset: Floats
+    offset: Floats
+    first_peak: Floats  # when its first stroke was fastest
+    last_peak: Floats
+    shape: NDArray[np.str_]  # what it would be, if it is a gesture
+    values: NDArray[np.float32]  # a column for each of `features.WHOLE_FEATURES`
+
+    @property
+    def to_and_fro(self) -> NDArray[np.bool_]:
+        """Which have strokes that are brisk, alike and on one axis: as gestures, they are nods or shakes."""
+        names = ("form.pause", "form.least_balance", "form.across")
+        pause, balance, across = (self.values[:, WHOLE_FEATURES.index(name)] for name in names)
+        return np.asarray(
+            (pause < 0.35) & (balance > 0.35) & (across < 0.45) & (self.last_peak - self.first_peak < 1.6)
+        )
+
+
+def extract_looks(recording: Recording, model: Model) -> Looks:
+    """The candidates in a recording, as the second stage sees them behind this model's live trees."""
+    # Empty forests are never sure, so each candidate gets its last look too.
+    listening = replace(model, second_stage=SecondStage(Forest(), Forest()))
+    facts, values = Classifier(model=listening)._extract_looks(recording)
+    shape = np.array(["shake", "nod", "stroke"])[facts["channel"]]  # in the order of core/legs.pxd
+    return Looks(facts["onset"], facts["offset"], facts["first_peak"], facts["last_peak"], shape, values)
 
 
 def extract(

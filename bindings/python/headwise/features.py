@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 
-from headwise._classifier import FIRST_PAPER_CODE, feature_codes
+from headwise._classifier import FIRST_PAPER_CODE, feature_codes, whole_features
 from headwise.errors import HeadwiseError
 
 STEP_MS = 8
 CODES = feature_codes()
 PAPER_FEATURES = tuple(name for name, code in CODES.items() if code >= FIRST_PAPER_CODE)
-MOVEMENT_FEATURES = tuple(name for name, code in CODES.items() if code < FIRST_PAPER_CODE)
+BODY_FEATURES = tuple(name for name in CODES if name.startswith("body."))
+MOVEMENT_FEATURES = tuple(name for name, code in CODES.items() if code < FIRST_PAPER_CODE and name not in BODY_FEATURES)
+WHOLE_FEATURES = whole_features()  # the second stage's inputs, in order
 _NAMES = {code: name for name, code in CODES.items()}
 
 

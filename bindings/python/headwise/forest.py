@@ -48,6 +48,14 @@ class Forest:
                     free += 2
         return cls(nodes[:free], len(trees), base_margin)
 
+    def joined(self, other: "Forest") -> "Forest":
+        """One forest with the trees of both, its roots still first."""
+        a, b = self.nodes.copy(), other.nodes.copy()
+        a["left"][a["input"] != LEAF] += other.trees
+        b["left"][b["input"] != LEAF] += len(a)
+        nodes = np.concatenate([a[: self.trees], b[: other.trees], a[self.trees :], b[other.trees :]])
+        return Forest(nodes, self.trees + other.trees, self.base_margin + other.base_margin)
+
     @classmethod
     def from_xgboost(cls, booster: Any) -> "Forest":
         """From a booster trained with the objective `binary:logistic`."""

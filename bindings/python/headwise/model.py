@@ -17,8 +17,9 @@ from headwise.preface import PREFACE, with_preface
 
 SHIPPED = Path(__file__).parent / "shipped" / "headboost.hwm"
 LARGEST_FILE = 64 * 2**20
-_MAGIC, _VERSION = b"HWBM", 1
+_MAGIC = b"HWBM"
 _HEADER = struct.Struct("<HHIIIf4f")
+_SECTION = struct.Struct("<IIIf")
 
 
 class Thresholds(NamedTuple):
@@ -31,6 +32,13 @@ class Thresholds(NamedTuple):
     leave_evidence: float = 0.0
 
 
+class SecondStage(NamedTuple):
+    """Trees on `features.WHOLE_FEATURES`, which confirm a whole movement if their margin is above zero."""
+
+    strokes: Forest
+    cycles: Forest  # of nods and shakes
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """
@@ -38,6 +46,7 @@ class Model:
         features: The trees' inputs, in order.
         window: Steps of 8 ms over which the paper's features are taken, 8 to 64.
         stride: The trees run on every step, every second or every fourth. Lags are multiples of it.
+        second_stage: Judges whole movements. Without one, events and verdicts follow the live states.
     """
 
     features: tuple[str, ...]
@@ -45,6 +54,7 @@ class Model:
     thresholds: Thresholds = field(default_factory=Thresholds)
     window: int = 64
     stride: int = 1
+    second_stage: SecondStage | None = None
 
     def to_bytes(self) -> bytes:
         forest = self.forest
@@ -54,16 +64,25 @@ class Model:
             + np.array([features.encode(name) for name in self.features], "<u2").tobytes()
             + forest.nodes.tobytes()
         )
-        return with_preface(_MAGIC, _VERSION, body)
+        for forest in self.second_stage or ():
+            body += _SECTION.pack(len(features.WHOLE_FEATURES), forest.trees, len(forest.nodes), forest.base_margin)
+            body += forest.nodes.tobytes()
+        return with_preface(_MAGIC, 2 if self.second_stage else 1, body)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
         Core()._load(data)
         window, stride, inputs, trees, nodes, base_margin, *thresholds = _HEADER.unpack_from(data, PREFACE.size)
         pairs = np.frombuffer(data, "<u2", 2 * inputs, PREFACE.size + _HEADER.size).reshape(-1, 2)
-        forest = Forest(np.frombuffer(data, NODE, nodes, len(data) - nodes * NODE.itemsize), trees, base_margin)
+        place = PREFACE.size + _HEADER.size + pairs.nbytes
+        forests = [Forest(np.frombuffer(data, NODE, nodes, place), trees, base_margin)]
+        while (place := place + forests[-1].nodes.nbytes) < len(data):
+            _, trees, nodes, base_margin = _SECTION.unpack_from(data, place)
+            place += _SECTION.size
+            forests.append(Forest(np.frombuffer(data, NODE, nodes, place), trees, base_margin))
         names = tuple(features.decode(code, lag) for code, lag in pairs.tolist())
-        return cls(names, forest, Thresholds(*thresholds), window, stride)
+        second_stage = SecondStage(*forests[1:]) if forests[1:] else None
+        return cls(names, forests[0], Thresholds(*thresholds), window, stride, second_stage)
 
     @classmethod
     def load(cls, path: str | PathLike[str] = SHIPPED) -> "Model":
@@ -79,8 +98,8 @@ class Model:
         except OSError as error:
             raise HeadwiseError(f"{path}: {error.strerror}") from None
 
-    def margins(self, rows: ArrayLike) -> NDArray[np.float32]:
-        """The log-odds of a gesture for each row of inputs, from the core."""
+    def margins(self, rows: ArrayLike, trees: str = "live") -> NDArray[np.float32]:
+        """The log-odds of a gesture for each row of inputs, from the "live", "strokes" or "cycles" trees."""
         core = Core()
         core._load(self.to_bytes())
-        return core._margins(np.ascontiguousarray(rows, np.float32))
+        return core._margins(np.ascontiguousarray(rows, np.float32), trees)

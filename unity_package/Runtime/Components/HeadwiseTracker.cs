@@ -39,16 +39,23 @@ namespace Headwise
         public UnityEvent OnStrokeLeft = new UnityEvent(), OnStrokeRight = new UnityEvent(),
             OnStrokeUp = new UnityEvent(), OnStrokeDown = new UnityEvent();
 
-        [Tooltip("Once for each gesture that goes down and up, or up and down.")]
+        [Tooltip("Once for each confirmed gesture that goes down and up.")]
         public UnityEvent OnNod = new UnityEvent();
 
-        [Tooltip("Once for each gesture that goes from side to side and back.")]
+        [Tooltip("Once for each confirmed gesture that goes from side to side and back.")]
         public UnityEvent OnShake = new UnityEvent();
+
+        [Tooltip("A stroke, nod or shake has been judged whole, and is a gesture. Act on this.")]
+        public VerdictEvent OnConfirmed = new VerdictEvent();
+
+        [Tooltip("A stroke that began as a gesture has been judged whole, and is none. Undo its feedback.")]
+        public VerdictEvent OnWithdrawn = new VerdictEvent();
 
         [Tooltip("From the detector: a movement of any kind has begun, or ended.")]
         public MovementEvent OnMovementOnset = new MovementEvent(), OnMovementOffset = new MovementEvent();
 
         [Serializable] public sealed class StateEvent : UnityEvent<HeadState> { }
+        [Serializable] public sealed class VerdictEvent : UnityEvent<Verdict> { }
         [Serializable] public sealed class MovementEvent : UnityEvent<Movement> { }
 
         readonly List<Row> rows = new List<Row>(256);
@@ -231,6 +238,8 @@ namespace Headwise
             created.HeadGaze += () => OnHeadGaze.Invoke();
             created.HeadGesture += () => OnHeadGesture.Invoke();
             created.HeadGestureEnded += () => OnHeadGestureEnd.Invoke();
+            created.Confirmed += verdict => OnConfirmed.Invoke(verdict);
+            created.Withdrawn += verdict => OnWithdrawn.Invoke(verdict);
             created.Nod += () => OnNod.Invoke();
             created.Shake += () => OnShake.Invoke();
             created.MovementOnset += movement => OnMovementOnset.Invoke(movement);

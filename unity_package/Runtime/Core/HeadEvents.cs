@@ -26,7 +26,13 @@ namespace Headwise
         /// <summary>A stroke's direction is known, while it is still under way.</summary>
         public event Action<Stroke> Stroke;
 
-        /// <summary>As soon as the shape is known, and again if a shake runs on into a nod or the reverse.</summary>
+        /// <summary>A stroke, nod or shake has been judged whole, and is a gesture.</summary>
+        public event Action<Verdict> Confirmed;
+
+        /// <summary>A stroke that began as a gesture has been judged whole, and is none.</summary>
+        public event Action<Verdict> Withdrawn;
+
+        /// <summary>Once for each that is confirmed, soon after its first full cycle.</summary>
         public event Action Nod, Shake;
 
         /// <summary>A movement has ended: the same event that `headwise classify` writes.</summary>
@@ -44,7 +50,6 @@ namespace Headwise
         readonly Action<Exception> report;
         double headGazeSince;
         bool toldHeadGaze;
-        GestureShape toldShape;
         int toldStrokes;
 
         /// <param name="report">Takes what a handler throws, so that no sample is lost. Null lets it through.</param>
@@ -60,7 +65,6 @@ namespace Headwise
             {
                 headGazeSince = sample.Time;
                 if (sample.State == HeadState.HeadGaze) toldHeadGaze = false;
-                toldShape = default;
                 toldStrokes = 0;
                 if (before == HeadState.HeadGesture) Raise(HeadGestureEnded);
                 Raise(StateChanged, sample.State);
@@ -72,13 +76,21 @@ namespace Headwise
 
         public void Add(in HeadEvent finished)
         {
-            // A brief one was over before the wait was. One that only led into a gesture is the gesture's start.
+            // A brief one was over before the wait was.
             if (finished.State == HeadState.HeadGaze && !toldHeadGaze && Latest.State == HeadState.Still)
             {
                 toldHeadGaze = true;
                 Raise(HeadGaze);
             }
             Raise(Classified, finished);
+        }
+
+        public void Add(in Verdict verdict)
+        {
+            Raise(verdict.Confirmed ? Confirmed : Withdrawn, verdict);
+            if (!verdict.Confirmed) return;
+            toldHeadGaze = true;  // what looked like Head-Gaze was this gesture
+            if (verdict.Shape >= GestureShape.Nod) Raise(verdict.Shape == GestureShape.Nod ? Nod : Shake);
         }
 
         public void Add(in Movement movement) => Raise(movement.Ended ? MovementOffset : MovementOnset, movement);
@@ -91,14 +103,9 @@ namespace Headwise
 
         void FollowGesture(in HeadSample sample)
         {
-            if (sample.Strokes > toldStrokes && !float.IsNaN(sample.Bearing))
-            {
-                toldStrokes = sample.Strokes;
-                Raise(Stroke, new Stroke(sample.Strokes, sample.Bearing));
-            }
-            if (sample.Shape == toldShape || sample.Shape < GestureShape.Nod) return;
-            toldShape = sample.Shape;
-            Raise(sample.Shape == GestureShape.Nod ? Nod : Shake);
+            if (sample.Strokes <= toldStrokes || float.IsNaN(sample.Bearing)) return;
+            toldStrokes = sample.Strokes;
+            Raise(Stroke, new Stroke(sample.Strokes, sample.Bearing));
         }
 
         void FollowHeadGaze(in HeadSample sample)

@@ -52,6 +52,7 @@ namespace Headwise
 
         void RaiseClassified()
         {
+            while (classifier.TryTakeVerdict(out Verdict verdict)) events.Add(verdict);
             while (classifier.TryTakeEvent(out HeadEvent finished)) events.Add(finished);
         }
 

@@ -10,6 +10,9 @@ namespace Headwise
         /// <summary>Takes the oldest finished movement. The latest 64 are kept.</summary>
         bool TryTakeEvent(out HeadEvent finished);
 
+        /// <summary>Takes the oldest verdict. The latest 16 are kept.</summary>
+        bool TryTakeVerdict(out Verdict verdict);
+
         /// <summary>Ends the movement under way. Pushing may go on afterwards.</summary>
         void Finish();
     }

@@ -40,7 +40,7 @@ namespace Headwise
         public float EyeAzimuth, EyeElevation;
         public float EyeLag;
 
-        /// <summary>Of the gesture under way, so far: a stroke can become a nod or a shake.</summary>
+        /// <summary>Of the gesture under way, so far. It is a guess: act on a <see cref="Verdict"/>.</summary>
         public GestureShape Shape;
         public int Strokes;
 
@@ -52,6 +52,33 @@ namespace Headwise
         public bool HeadOnly => headOnly != 0;
         public Angles Head => new Angles(HeadAzimuth, HeadElevation);
         public Angles Gaze => new Angles(GazeAzimuth, GazeElevation);
+    }
+
+    /// <summary>The last word on a gesture, from a look at the whole movement.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Verdict
+    {
+        /// <summary>When it was given.</summary>
+        public double Time;
+
+        /// <summary>Of the stroke, or of the nod or shake up to the end of its first full cycle.</summary>
+        public double Onset, Offset;
+        internal int confirmed;
+        public GestureShape Shape;
+        internal int headOnly;
+        public float Amplitude;
+
+        /// <summary>Of the first stroke: 0 right, 90 up, 180 left, -90 down. NaN if it has none.</summary>
+        public float Bearing;
+        public float GestureProbability;
+
+        /// <summary>False withdraws a stroke that the live state called a gesture.</summary>
+        public bool Confirmed => confirmed != 0;
+        public bool HeadOnly => headOnly != 0;
+
+        /// <summary>The nearest to <see cref="Bearing"/>; null if that is NaN.</summary>
+        public StrokeDirection? Direction =>
+            float.IsNaN(Bearing) ? (StrokeDirection?)null : new Stroke(1, Bearing).Direction;
     }
 
     /// <summary>A finished movement with its class, dated back to where it began and ended.</summary>

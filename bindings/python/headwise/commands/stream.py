@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--head", default="", metavar="NAME", help="the head's stream (default: found by its labels)")
     parser.add_argument("--gaze", default="", metavar="NAME", help="the gaze's stream (default: found by its labels)")
     parser.add_argument("--layout", help="a TOML file that names the channels, where their labels do not say")
-    parser.add_argument("--name", default="headwise", help="publish NAME.State, NAME.Changes and NAME.Events")
+    parser.add_argument("--name", default="headwise", help="publish NAME.State, .Changes, .Events and .Verdicts")
     parser.add_argument("--record", metavar="OUT.csv", help="save what is received")
     parser.add_argument(
         "--eye-wait",

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from headwise._classifier import STATES
-from headwise.classification import Sample
+from headwise.classification import Sample, Verdict
 from headwise.live import lsl
 
 CODES = {state: code for code, state in enumerate(STATES)}
 
 
 class Outlets:
-    """NAME.State has a sample for each head pose, NAME.Changes marks each new state, and NAME.Events each movement."""
+    """NAME.State has a sample for each head pose, NAME.Changes marks each new state, NAME.Events each movement, and
+    NAME.Verdicts each gesture that is confirmed or withdrawn."""
 
     def __init__(self, name: str, settings: Mapping[str, Any]) -> None:
         channels = [
@@ -24,6 +25,7 @@ class Outlets:
         self.states = lsl.outlet(f"{name}.State", "HeadState", channels, role="states", details=details)
         self.changes = lsl.outlet(f"{name}.Changes", "Markers", [{"label": "state"}], role="events", details=details)
         self.events = lsl.outlet(f"{name}.Events", "Markers", [{"label": "json"}], role="events", details=details)
+        self.verdicts = lsl.outlet(f"{name}.Verdicts", "Markers", [{"label": "json"}], role="events", details=details)
         self.state = ""
 
     def publish(self, sample: Sample, time: float) -> None:
@@ -35,6 +37,15 @@ class Outlets:
     def publish_event(self, event: Mapping[str, Any]) -> None:
         """Its timestamp is its onset, which LSL carries between clocks as a number in the text would not be."""
         said = {key: value for key, value in event.items() if key not in ("onset", "source_time")}
-        self.events.push_sample(
-            [json.dumps({key: it if it == it else None for key, it in said.items()})], event["onset"]
-        )
+        self.events.push_sample([_json(said)], event["onset"])
+
+    def publish_verdict(self, verdict: Verdict) -> None:
+        """Its timestamp too is its onset, and its other times count from there."""
+        said = verdict._asdict()
+        onset, offset, time = said.pop("onset"), said.pop("offset"), said.pop("time")
+        self.verdicts.push_sample([_json(said | {"duration": offset - onset, "delay": time - offset})], onset)
+
+
+def _json(fields: Mapping[str, Any]) -> str:
+    """JSON has no NaN."""
+    return json.dumps({key: value if value == value else None for key, value in fields.items()})

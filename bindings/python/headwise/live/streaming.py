@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from headwise import tables
-from headwise.classification import Classifier, Sample
+from headwise.classification import Classifier, Sample, Verdict
 from headwise.errors import HeadwiseError
 from headwise.live import lsl
 from headwise.live.decoding import Pose
@@ -61,6 +61,7 @@ class Streamer:
             raise HeadwiseError(f"eye_wait must be from 0 to 1 second, not {eye_wait}")
         self.classifier = classifier or Classifier()
         self.events: list[dict[str, Any]] = []
+        self.verdicts: list[Verdict] = []
         self.sample: Sample | None = None
         self._notify = notify
         self._inputs = Inputs(None if layout is None else load_layout(layout), head, gaze, notify)
@@ -165,6 +166,10 @@ class Streamer:
     def _take_events(self, finish: bool = False) -> None:
         if finish:
             self.classifier.finish()
+        for verdict in self.classifier.verdicts():
+            self.verdicts.append(verdict)
+            if self._outlets:
+                self._outlets.publish_verdict(verdict)
         ended = self.classifier._events()  # the public form builds a data frame, too slow for every sample
         if len(ended) and self._outlets:
             for event in tables.events(ended, 0.0, 0.0).to_dicts():

@@ -22,15 +22,17 @@ from headwise.errors import HeadwiseError
 from headwise.model import Model
 from headwise.native.own_classifier import OwnClassifier
 
-VERSION = 2  # of these functions and the shared memory
+VERSION = 3  # of these functions and the shared memory
 ROW = struct.Struct("12d")
 SAMPLE = struct.Struct("di9f2ifi")  # hw_sample
 EVENT = struct.Struct("2d4i8f")  # hw_event
-WAITING = struct.Struct("q")
+VERDICT = struct.Struct("3d3i3f")  # hw_verdict
+WAITING = struct.Struct("2i")  # events and verdicts
 SERVE = struct.Struct("P")
 SAMPLE_AT = ROW.size
 EVENT_AT = SAMPLE_AT + SAMPLE.size
-WAITING_AT = EVENT_AT + EVENT.size
+VERDICT_AT = EVENT_AT + EVENT.size
+WAITING_AT = VERDICT_AT + VERDICT.size
 SERVE_AT = WAITING_AT + WAITING.size
 STATE_CODES = {name: code for code, name in enumerate(STATES)}
 SHAPE_CODES = {name: code for code, name in enumerate(SHAPES)}
@@ -43,8 +45,9 @@ class Link:
         self.memory = memoryview((ctypes.c_char * (SERVE_AT + SERVE.size)).from_address(address))
         self.classifier = classifier
         self.events: deque[tuple[Any, ...]] = deque(maxlen=64)
+        self.verdicts: deque[tuple[Any, ...]] = deque(maxlen=16)
         self.fault: str | None = None
-        self.requests = self.push, self.take_event, self.finish  # in the order of C#'s Request
+        self.requests = self.push, self.take_event, self.take_verdict, self.finish  # in the order of C#'s Request
         self.function = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int)(self.serve)
         SERVE.pack_into(self.memory, SERVE_AT, ctypes.cast(self.function, ctypes.c_void_p).value)
         self.count_events()
@@ -72,17 +75,23 @@ class Link:
         EVENT.pack_into(self.memory, EVENT_AT, *self.events.popleft())
         self.count_events()
 
+    def take_verdict(self) -> None:
+        VERDICT.pack_into(self.memory, VERDICT_AT, *self.verdicts.popleft())
+        self.count_events()
+
     def finish(self) -> None:
         self.classifier.finish()
         self.collect_events()
 
     def collect_events(self) -> None:
-        if len(ended := self.classifier._events()):
+        ended, judged = self.classifier._events(), self.classifier._verdicts()
+        if len(ended) or judged:
             self.events += map(tuple, ended)
+            self.verdicts += judged
             self.count_events()
 
     def count_events(self) -> None:
-        WAITING.pack_into(self.memory, WAITING_AT, len(self.events))
+        WAITING.pack_into(self.memory, WAITING_AT, len(self.events), len(self.verdicts))
 
 
 _links: dict[str, Link] = {}

@@ -40,6 +40,11 @@ class _Run:
         ends = first.head_azimuth, first.head_elevation, last.head_azimuth, last.head_elevation
         return first.time, last.time, STATES.index(first.state), shape, 1, 0, *measures, *ends
 
+    def verdict(self) -> tuple[Any, ...]:
+        """In the order of hw_verdict. The researcher's classifier has the say, so each of its gestures is confirmed."""
+        times = self.last.time, self.first.time, self.last.time
+        return *times, True, SHAPES.index("stroke"), False, self.amplitude, self.direction, math.nan
+
 
 class OwnClassifier:
     """Takes states from `own`, and angles and speed from `measurer`. Each run of a state is an event of one stroke."""
@@ -48,6 +53,7 @@ class OwnClassifier:
         self._own, self._measurer = own, measurer
         self._run: _Run | None = None
         self._ended: list[tuple[Any, ...]] = []
+        self._judged: list[tuple[Any, ...]] = []
         self._latest = measurer.sample
 
     def push(
@@ -63,6 +69,7 @@ class OwnClassifier:
             raise HeadwiseError(f"{type(self._own).__name__}.push must return {', '.join(STATES)}; not {state!r}")
         self._measurer.push(time, head, gaze, position, gaze_time)
         self._measurer._events()
+        self._measurer._verdicts()
         p_gesture = float(getattr(self._own, "p_gesture", state == "head_gesture"))
         sample = self._measurer.sample._replace(
             state=state, p_gesture=p_gesture, shape="", strokes=0, direction=0.0, head_only=False
@@ -89,7 +96,13 @@ class OwnClassifier:
         events, self._ended = self._ended, []
         return events
 
+    def _verdicts(self) -> list[tuple[Any, ...]]:
+        verdicts, self._judged = self._judged, []
+        return verdicts
+
     def _end_run(self) -> None:
         if self._run:
             self._ended.append(self._run.event())
+            if self._run.first.state == "head_gesture":
+                self._judged.append(self._run.verdict())
         self._run = None

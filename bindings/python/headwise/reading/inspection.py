@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from headwise._detectors import count_wild_poses
 from headwise.classification import Classifier
 from headwise.errors import HeadwiseError
 from headwise.reading import quality
@@ -26,6 +27,7 @@ class Inspection:
     agreement: Agreement | None
     eye_lag: float | None
     refusal: str | None
+    wild_poses: int
 
     @property
     def advised(self) -> Layout:
@@ -54,6 +56,7 @@ class Inspection:
         yield "gaps", gaps if timing.gaps else "none"
         between = "between gaps, " * (timing.gaps > 0)
         yield "head data", f"{between}{self.head}"
+        yield "wild poses", f"{self.wild_poses:,}, which are dropped" if self.wild_poses else "none"
         yield "eye data", f"{between}{self.eye}" if self.eye else "none"
         if self.agreement:
             yield "sign and frame", self._verdict(self.agreement)
@@ -121,6 +124,7 @@ def inspect(source: Any, layout: Any = None, *, eye: Any = None, dejitter: bool 
         judged,
         _eye_lag(recording) if judged and judged.confirmed and not refusal else None,
         refusal,
+        count_wild_poses(recording.time, recording.head),
     )
 
 

@@ -3,18 +3,16 @@
 import argparse
 from pathlib import Path
 
-from tqdm import tqdm
-
 from headwise import outputs
 from headwise.baking import model_to_c
 from headwise.errors import HeadwiseError
-from headwise.shipped import corpus, fitting, sources
+from headwise.shipped import fitting, sources
 
 MODEL = Path("bindings/python/headwise/shipped/headboost.hwm")
 COMPILED = Path("core/shipped/headboost.c")
 
 parser = argparse.ArgumentParser(prog="python -m headwise.shipped", description=__doc__)
-parser.add_argument("data", type=Path, help="the folder that holds eyenavgs and nod_shake_gyro")
+parser.add_argument("data", type=Path, help="the folder that holds eyenavgs, eyenavgs_nthu and nod_shake_gyro")
 options = parser.parse_args()
 if not COMPILED.exists():
     parser.error("run this at the top of a checkout")
@@ -23,7 +21,7 @@ try:
 except HeadwiseError as error:
     parser.error(str(error))
 
-model = fitting.fit(tqdm(corpus.recordings(public), total=len(public.viewings) + corpus.MADE_UP))
+model = fitting.fit(public)
 outputs.write_text(COMPILED, model_to_c(model))
 MODEL.write_bytes(model.to_bytes())
 print(f"Wrote {MODEL} and {COMPILED}")

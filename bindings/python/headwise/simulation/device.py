@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from headwise.reading.rotations import rotate
 from headwise.recording import Floats, Recording
 from headwise.simulation.person import Performance
 from headwise.simulation.shapes import RATE, log_uniform, minimum_jerk, resample, smooth, to_direction, wander
@@ -31,6 +32,7 @@ class Device:
     dropouts: float = 0.002  # share of eye samples
     glitches: float = 0.0  # a minute: the tracker sits on a wrong gaze for a moment
     holds_when_lost: bool = False
+    neck: float | None = None  # metres from the head's pivot to the headset; None records no positions
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Device":
@@ -68,6 +70,11 @@ class Device:
         head = resample(performance.head, taken * RATE)
         head[:, :3] += rng.normal(0, np.radians(self.head_noise) / 2, (len(head), 3))
         head = (head / np.linalg.norm(head, axis=1, keepdims=True)).round(self.decimals)[shown]
+        position = None
+        if self.neck is not None:
+            body = resample(performance.body, taken * RATE) + rng.normal(0, self.head_noise / 50, (len(taken), 3))
+            body += resample(wander(rng, len(performance.body), 3, 0.7), taken * RATE) * log_uniform(rng, 1e-5, 0.005)
+            position = body[shown] + rotate(head, np.tile([0, 0.68 * self.neck, 0.73 * self.neck], (len(head), 1)))
 
         taken, shown = self._sampling(time, self.eye_rate)
         eye, lost = self._see(performance.eye, rng)
@@ -81,7 +88,7 @@ class Device:
         else:
             gaze[~seen] = np.nan
         label = performance.label[np.rint(time * RATE).astype(int).clip(0, len(performance.label) - 1)]
-        return Recording(time, head, gaze[shown], columns={"label": label}, name=name)
+        return Recording(time, head, gaze[shown], position=position, columns={"label": label}, name=name)
 
     def _sampling(self, time: Floats, rate: float) -> tuple[Floats, np.ndarray]:
         """When a sensor took its samples, and which of them each row shows."""

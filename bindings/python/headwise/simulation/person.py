@@ -29,6 +29,7 @@ class Performance(NamedTuple):
     head: Floats  # quaternions
     eye: Floats  # angles in the head
     label: NDArray[np.object_]  # "head_gaze" or "head_gesture" during a head movement that was meant, else ""
+    body: Floats  # where the neck is, in metres
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class Person:
         self.head_rests_at = 0.0
         self._head_moves: list[tuple[int, Floats]] = []
         self._gaze_moves: list[tuple[int, Floats]] = []
+        self._body_moves: list[tuple[int, Floats]] = []
         self._labels: list[tuple[Span, str]] = []
 
     def wait(self, seconds: float) -> None:
@@ -88,8 +90,8 @@ class Person:
         """Wait for the head to stop."""
         self.time = max(self.time, self.head_rests_at)
 
-    def move_head(self, start: float, path: Floats, label: str) -> Span:
-        """Add a path from zero, with or without roll, to whatever the head is already doing."""
+    def move_head(self, start: float, path: Floats, label: str | None) -> Span:
+        """Add a path from zero, with or without roll, to whatever the head is already doing. None keeps its label."""
         if path.shape[1] == 2:
             progress = np.linalg.norm(path, axis=1) / (np.linalg.norm(path, axis=1).max() + 1e-9)
             tilt = self.habits.roll * (path @ self.rng.normal(0, 0.7, 2) - 2 * self.roll * progress)
@@ -97,7 +99,8 @@ class Person:
         start = max(start, 0)
         span = start, start + (len(path) - 1) / RATE
         self._head_moves.append((round(start * RATE), path))
-        self._labels.append((span, label))
+        if label is not None:
+            self._labels.append((span, label))
         self.move_gaze(start, path[:, :2] * (1 - self.habits.reflex_gain))
         self.head, self.roll = self.head + path[-1, :2], self.roll + path[-1, 2]
         self.head_rests_at = max(self.head_rests_at, span[1])
@@ -106,6 +109,12 @@ class Person:
     def move_gaze(self, start: float, path: Floats) -> None:
         self._gaze_moves.append((round(max(start, 0) * RATE), path))
         self.gaze = self.gaze + path[-1]
+
+    def move_body(self, start: float, path: Floats) -> None:
+        self._body_moves.append((round(max(start, 0) * RATE), path))
+
+    def is_gesturing(self, start: float, end: float) -> bool:
+        return any(label not in ("", "head_gaze") and span[0] < end and start < span[1] for span, label in self._labels)
 
     def saccade(self, start: float, shift: Floats) -> float:
         """Returns when it ends."""
@@ -171,13 +180,13 @@ class Person:
         self.time += seconds
         return span
 
-    def gesture(self, path: Floats, slip: float = 0.0) -> Span:
+    def gesture(self, path: Floats, slip: float = 0.0, label: str = "head_gesture") -> Span:
         """Move the head along a path from zero while gaze holds.
 
         Gaze slips by a share of the head's turn: backwards for a near target, or forwards for a weak reflex,
         in which case saccades bring it back.
         """
-        span = self.move_head(self.time, path, "head_gesture")
+        span = self.move_head(self.time, path, label)
         self.move_gaze(self.time, path[:, :2] * slip)
         error = path[:, :2] * (slip + 1 - self.habits.reflex_gain)
         tolerance, corrected, row = self.rng.uniform(0.8, 4), np.zeros(2), 0
@@ -224,7 +233,8 @@ class Person:
         for (start, end), name in self._labels:
             label[round(start * RATE) : round(end * RATE) + 1] = name
         rotation = to_quaternion(head)
-        return Performance(rotation, to_angles(rotate(rotation * CONJUGATE, to_direction(gaze))), label)
+        eye = to_angles(rotate(rotation * CONJUGATE, to_direction(gaze)))
+        return Performance(rotation, eye, label, _add_up(self._body_moves, samples, 3))
 
 
 def _add_up(moves: list[tuple[int, Floats]], samples: int, axes: int) -> Floats:

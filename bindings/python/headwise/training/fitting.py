@@ -11,9 +11,10 @@ from headwise.analysis.spans import Indices
 from headwise.errors import HeadwiseError, require
 from headwise.forest import LEAF, Forest
 from headwise.model import Model
+from headwise.training.adaptation import remembered_steps
 from headwise.training.recipe import STRIDES, Recipe
 from headwise.training.selection import select
-from headwise.training.table import CHUNK, Inputs, Table
+from headwise.training.table import CHUNK, FEWEST_SAMPLES, Inputs, Table
 
 SELECTION_ROWS = 20_000
 EDGE_ROWS = 3000
@@ -40,16 +41,17 @@ class Fit:
     def model(self) -> Model:
         """With only the inputs that the trees use, and a longer stride if the core needs that to hold their history."""
         base, forest = self.recipe.base, Forest.from_xgboost(self.booster)
-        forest = _joined(base.forest, forest) if base else forest
+        forest = base.forest.joined(forest) if base else forest
         nodes = forest.nodes.copy()
         splits = nodes["input"] != LEAF
         if not splits.any():
             raise HeadwiseError("nothing in the recipe's features tells the classes apart")
         used, nodes["input"][splits] = np.unique(nodes["input"][splits], return_inverse=True)
         names, forest = tuple(self.inputs[i] for i in used), Forest(nodes, forest.trees, forest.base_margin)
+        second_stage = base.second_stage if base else None
         for stride in (it for it in STRIDES if it >= self.recipe.stride):
             try:
-                model = Model(names, forest, self.recipe.thresholds, self.recipe.window_steps, stride)
+                model = Model(names, forest, self.recipe.thresholds, self.recipe.window_steps, stride, second_stage)
                 return Model.from_bytes(model.to_bytes())
             except HeadwiseError:
                 continue
@@ -69,12 +71,14 @@ def fit(table: Table, samples: Indices, recipe: Recipe, seed: int, on_tree: Call
         if not kept:
             raise HeadwiseError("none of the recipe's features varies in these recordings")
     inputs, samples = recipe.inputs(kept), table.thinned(samples, recipe.rows, seed)
-    rows = table.inputs(inputs, samples)
+    rows, targets = table.inputs(inputs, samples), table.gesture[samples].astype(np.float32)
+    if recipe.base and targets.sum() < FEWEST_SAMPLES:
+        rows, targets = map(np.concatenate, zip((rows, targets), remembered_steps(recipe.base), strict=True))
     binned = partial(xgboost.QuantileDMatrix, max_bin=SETTINGS["max_bin"], nthread=1)
     # Finding the bins' edges in all rows would take longer than growing the trees.
     edges = binned(table.inputs(inputs, table.thinned(samples, EDGE_ROWS, seed)))
     base_margins = recipe.base.margins(rows) if recipe.base else None
-    matrix = binned(rows, table.gesture[samples], base_margin=base_margins, ref=edges)
+    matrix = binned(rows, targets, base_margin=base_margins, ref=edges)
     del rows
     settings = SETTINGS | {"max_depth": recipe.depth, "eta": recipe.learning_rate} | (ADAPTING if recipe.base else {})
     booster = xgboost.Booster(settings, [matrix])
@@ -89,12 +93,3 @@ def predict(margins: Callable[[Inputs], Any], table: Table, inputs: tuple[str, .
     """A chunk at a time, since all rows with their history may not fit in memory."""
     chunks = (samples[start : start + CHUNK] for start in range(0, len(samples), CHUNK))
     return np.concatenate([[], *(margins(table.inputs(inputs, chunk)) for chunk in chunks)]).astype(np.float32)
-
-
-def _joined(first: Forest, second: Forest) -> Forest:
-    """One forest with the trees of both, its roots still first."""
-    a, b = first.nodes.copy(), second.nodes.copy()
-    a["left"][a["input"] != LEAF] += second.trees
-    b["left"][b["input"] != LEAF] += len(a)
-    nodes = np.concatenate([a[: first.trees], b[: second.trees], a[first.trees :], b[second.trees :]])
-    return Forest(nodes, first.trees + second.trees, first.base_margin + second.base_margin)

@@ -35,6 +35,7 @@ class Table:
         if not isinstance(dataset, Dataset):
             raise HeadwiseError(f"give what training.load returns, not a {type(dataset).__name__}")
         recipe = recipes[0]
+        self.needs_gestures = recipe.base is None
         names = list(dict.fromkeys(name.partition("@")[0] for name in recipe.features))
         self.columns = {features.encode(name)[0]: column for column, name in enumerate(names)}
         lags = {features.encode(name)[1] for it in recipes for name in it.inputs(it.features)}
@@ -64,8 +65,8 @@ class Table:
             )
 
     def lacking(self, samples: Indices) -> str | None:
-        """A class of which these samples have too few."""
-        counts = np.bincount(self.gesture[samples], minlength=2)
+        """A class of which these samples have too few. A model that is adapted knows gestures already."""
+        counts = np.bincount(self.gesture[samples], minlength=2)[: 2 if self.needs_gestures else 1]
         return ("head_gaze", "head_gesture")[counts.argmin()] if counts.min() < FEWEST_SAMPLES else None
 
     def inputs(self, names: Sequence[str], samples: Indices) -> Inputs:
@@ -88,5 +89,6 @@ class Table:
             return samples
         rng, gesture = np.random.default_rng(seed), self.gesture[samples]
         count = int(np.clip(round(most * gesture.mean()), FEWEST_SAMPLES, most - FEWEST_SAMPLES))
+        count = min(count, int(gesture.sum()))
         drawn = [rng.permutation(samples[gesture])[:count], rng.permutation(samples[~gesture])[: most - count]]
         return np.sort(np.concatenate(drawn))

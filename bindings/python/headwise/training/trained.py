@@ -12,6 +12,7 @@ from headwise.extraction import extract
 from headwise.model import Model
 from headwise.recording import Recording
 from headwise.training import fitting
+from headwise.training.adaptation import adapt_second_stage
 from headwise.training.dataset import Dataset
 from headwise.training.recipe import Recipe, check_seed, resolve
 from headwise.training.table import SAMPLE_EVERY, Inputs, Table
@@ -94,5 +95,6 @@ def train(
     table = Table(dataset, [recipe], work)
     with work.bar("Training", recipe.trees) as bar:
         fit = fitting.fit(table, table.samples, recipe, seed, bar.update)
+    model = adapt_second_stage(fit.model(), recipe.base, dataset) if recipe.base else fit.model()
     examples = table.inputs(fit.inputs, table.thinned(table.samples, EXAMPLES, seed))
-    return Trained(fit.model(), dataset, fit, seed, min(len(table.samples), recipe.rows), examples)
+    return Trained(model, dataset, fit, seed, min(len(table.samples), recipe.rows), examples)

@@ -11,12 +11,13 @@ namespace Headwise
         const double GazeSlack = 5;  // degrees that gaze may wander, as it does in a turn before a near thing
         const double Settling = 0.2;  // seconds after gaze moves in which a head that sets off is only following it
         const double Creeping = 5;  // degrees a second under which the tail of a look counts as rest
+        const double Lateness = 0.08;  // seconds after its end in which a quick stroke may yet be called a gesture
         const double Proof = 0.05;  // seconds for which the gesture must have lasted, so that a flicker is none
         const double NewSubject = 20;  // degrees of gaze after which the head is no longer expected back
 
         Angles origin = Angles.Missing, anchor = Angles.Missing;
         Angles home = Angles.Missing, lastSwipe, gazeAtSwipe;
-        double gazeMovedAt = double.NaN, gestureSince;
+        double gazeMovedAt = double.NaN, gestureSince, creepingSince;
         bool armed;
 
         /// <summary>How far the head must turn, in degrees.</summary>
@@ -28,8 +29,8 @@ namespace Headwise
         /// <summary>Returns the direction on the sample at which a swipe is far enough, and otherwise null.</summary>
         public StrokeDirection? Add(in HeadSample sample)
         {
-            bool resting = sample.State == HeadState.Still
-                || (sample.State == HeadState.HeadGaze && sample.Speed < Creeping);
+            if (sample.State != HeadState.HeadGaze || sample.Speed >= Creeping) creepingSince = sample.Time;
+            bool resting = sample.State == HeadState.Still || sample.Time - creepingSince > Lateness;
             FollowGaze(sample, resting);
             if (sample.State != HeadState.HeadGesture) gestureSince = sample.Time;
             if (sample.State == HeadState.Unknown) armed = false;  // the eyes may have led this movement unseen

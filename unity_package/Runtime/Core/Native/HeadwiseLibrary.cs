@@ -55,6 +55,16 @@ namespace Headwise
                 throw new HeadwiseException(
                     $"the native library has interface version {version}, and this package needs {AbiVersion}. "
                     + "Use both from one release, and restart the editor, which never unloads a library.");
+            try
+            {
+                hw_dotnet_fetch(IntPtr.Zero, null, null, 0);
+            }
+            catch (EntryPointNotFoundException error)
+            {
+                throw new HeadwiseException(
+                    "the native library is from an earlier release. If you made it with `headwise build`, build it "
+                    + "again. Then restart the editor, which never unloads a library.", error);
+            }
         }
 
         internal static void Check(int status, string subject)
@@ -72,8 +82,10 @@ namespace Headwise
         internal static extern int hw_classifier_init(IntPtr self, uint size, IntPtr model, uint bytes);
         [DllImport(Name)] internal static extern int hw_classifier_set(IntPtr self, int setting, double value);
         [DllImport(Name)]
-        internal static extern int hw_dotnet_push_row(IntPtr self, Row* row, HeadSample* sample, HeadEvent* finished);
-        [DllImport(Name)] internal static extern int hw_classifier_next_event(IntPtr self, HeadEvent* finished);
+        internal static extern int hw_dotnet_push(
+            IntPtr self, Row* row, HeadSample* sample, HeadEvent* finished, Verdict* verdict, int held);
+        [DllImport(Name)]
+        internal static extern int hw_dotnet_fetch(IntPtr self, HeadEvent* finished, Verdict* verdict, int held);
         [DllImport(Name)] internal static extern int hw_classifier_finish(IntPtr self);
 
         [DllImport(Name)] internal static extern uint hw_detector_size();

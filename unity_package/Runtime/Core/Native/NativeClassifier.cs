@@ -6,8 +6,12 @@ namespace Headwise
     public sealed unsafe class NativeClassifier : IClassifier
     {
         readonly NativeBlock block;
-        HeadEvent oldest;
-        bool hasEvent;
+        HeadEvent oldestEvent;
+        Verdict oldestVerdict;
+        Fetched fetched;
+
+        /// <summary>As for_dotnet.c gives them.</summary>
+        [System.Flags] enum Fetched { Event = 1, Verdict = 2 }
 
         public NativeClassifier(ClassifierSettings settings = null)
         {
@@ -36,37 +40,44 @@ namespace Headwise
             // Nothing below can throw, so the lease needs no `using`, whose handler would stop calls being inlined.
             NativeBlock.Lease self = block.Hold();
             fixed (Row* pushed = &row)
-            fixed (HeadEvent* target = &oldest)
-                hasEvent |= hw_dotnet_push_row(self.Address, pushed, &sample, hasEvent ? null : target) > 0;
+            fixed (HeadEvent* finished = &oldestEvent)
+            fixed (Verdict* verdict = &oldestVerdict)
+                fetched = (Fetched)hw_dotnet_push(self.Address, pushed, &sample, finished, verdict, (int)fetched);
             self.Dispose();
             return sample;
         }
 
         public bool TryTakeEvent(out HeadEvent finished)
         {
-            finished = default;
-            if (!hasEvent) return false;
-            finished = oldest;
-            hasEvent = false;
-            using var self = block.Hold();
-            FetchEvent(self);
-            return true;
+            bool any = (fetched & Fetched.Event) != 0;
+            finished = any ? oldestEvent : default;
+            if (any) FetchBesides(fetched & ~Fetched.Event);
+            return any;
+        }
+
+        public bool TryTakeVerdict(out Verdict verdict)
+        {
+            bool any = (fetched & Fetched.Verdict) != 0;
+            verdict = any ? oldestVerdict : default;
+            if (any) FetchBesides(fetched & ~Fetched.Verdict);
+            return any;
         }
 
         public void Finish()
         {
-            using var self = block.Hold();
-            hw_classifier_finish(self.Address);
-            FetchEvent(self);
+            using (var self = block.Hold()) hw_classifier_finish(self.Address);
+            FetchBesides(fetched);
         }
 
         public void Dispose() => block.Dispose();
 
         // Fetching one ahead lets the usual answer, that there is none, come with the push.
-        void FetchEvent(NativeBlock.Lease self)
+        void FetchBesides(Fetched held)
         {
-            if (hasEvent) return;
-            fixed (HeadEvent* target = &oldest) hasEvent = hw_classifier_next_event(self.Address, target) > 0;
+            using var self = block.Hold();
+            fixed (HeadEvent* finished = &oldestEvent)
+            fixed (Verdict* verdict = &oldestVerdict)
+                fetched = (Fetched)hw_dotnet_fetch(self.Address, finished, verdict, (int)held);
         }
     }
 }

@@ -10,7 +10,7 @@ namespace Headwise
     /// </summary>
     public sealed unsafe class PythonClassifier : IClassifier
     {
-        const int BridgeVersion = 2;  // as in bridge.py
+        const int BridgeVersion = 3;  // as in bridge.py
 
         /// <summary>Memory that both sides read, as laid out in bridge.py. Python never holds a C# object.</summary>
         [StructLayout(LayoutKind.Sequential)]
@@ -19,11 +19,12 @@ namespace Headwise
             public Row Row;
             public HeadSample Sample;
             public HeadEvent Event;
-            public long EventsWaiting;
+            public Verdict Verdict;
+            public int EventsWaiting, VerdictsWaiting;
             public IntPtr Serve;
         }
 
-        enum Request { Push, TakeEvent, Finish }
+        enum Request { Push, TakeEvent, TakeVerdict, Finish }
 
         /// <summary>
         /// A C function that Python makes. Unlike a call through pythonnet it leaves no garbage. It returns 0 if all
@@ -78,6 +79,17 @@ namespace Headwise
             if (shared->EventsWaiting == 0) return false;
             Ask(Request.TakeEvent);
             finished = shared->Event;
+            return true;
+        }
+
+        public bool TryTakeVerdict(out Verdict verdict)
+        {
+            using var self = block.Hold();
+            var shared = (Shared*)self.Address;
+            verdict = default;
+            if (shared->VerdictsWaiting == 0) return false;
+            Ask(Request.TakeVerdict);
+            verdict = shared->Verdict;
             return true;
         }
 
