@@ -46,7 +46,7 @@ WORSE_TRACKERS = {
 
 
 def load(data):
-    folders = sorted([*data.glob("scored/*"), *data.glob("harder/*")], key=lambda folder: "simulated" in folder.name)
+    folders = sorted([*data.glob("scored/*"), *data.glob("harder/*")], key=lambda it: ("simulated" in it.name, it.name))
     return {
         folder.name: [Truth(loading.load(path).recording) for path in sorted(folder.glob("*.csv.gz"))]
         for folder in folders

@@ -33,12 +33,16 @@ def figures_of(model, viewings, real_gestures):
     return found
 
 
-def main(folder):
-    folds = Parallel(2)(delayed(trained_without)(half, folder) for half in (0, 1))
-    people = [figures for fold in folds for figures in figures_of(*fold).values()]
+def show(folds):
+    people = {person: figures for fold in folds for person, figures in figures_of(*fold).items()}
     heading("Held out", "Minutes", "False entries a minute", "False events a minute", "False nods", "Added", "Named")
-    worst = max(people, key=lambda figures: per_minute(figures, "false_entries"))
-    for title, figures in {f"All {len(people)} people": pooled(people), "The one with most entries": worst}.items():
+    worst = max(people, key=lambda person: sum(people[person]["false_nods"]))
+    groups = {
+        f"All {len(people)} people": pooled(people.values()),
+        "The one with most false nods": people[worst],
+        "The others": pooled(figures for person, figures in people.items() if person != worst),
+    }
+    for title, figures in groups.items():
         rates = (f"{per_minute(figures, name):.2f}" for name in ("false_entries", "false_events"))
         named = f"{np.mean(figures['named']):.2f}" if figures["named"] else ""
         row(title, f"{sum(figures['minutes']):.0f}", *rates, sum(figures["false_nods"]), len(figures["named"]), named)
@@ -47,4 +51,5 @@ def main(folder):
 if __name__ == "__main__":
     if "HEADWISE_DATA" not in os.environ:
         sys.exit("HEADWISE_DATA must name the folder of real recordings")
-    main(Path(os.environ["HEADWISE_DATA"], "training"))
+    folder = Path(os.environ["HEADWISE_DATA"], "training")
+    show(Parallel(2)(delayed(trained_without)(half, folder) for half in (0, 1)))

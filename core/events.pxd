@@ -117,6 +117,12 @@ cdef inline bint begins_another(Events* events, Timeline* marks, int64_t index, 
     )
 
 
+cdef inline bint leads_into(Events* events, Mark* mark, int64_t index) noexcept nogil:
+    """Whether the open event is only the start of what begins here, as a short stroke is of a nod or shake."""
+    cdef bint winds_up = events.shape_name == HW_STROKE and mark.shape > HW_STROKE
+    return mark.state != HW_STILL and index - events.start < (LONGEST_TAIL if winds_up else SHORTEST_PART)
+
+
 cdef inline void read_up_to(Events* events, Timeline* marks, int64_t end, int64_t last) noexcept nogil:
     """Settles the steps before `end`. `last` is the latest step that there is."""
     cdef Mark* mark
@@ -128,7 +134,7 @@ cdef inline void read_up_to(Events* events, Timeline* marks, int64_t end, int64_
         if begins_another(events, marks, index, last):
             if events.state == HW_STILL:
                 begin(events, index, mark)
-            elif mark.state == HW_STILL or index - events.start >= SHORTEST_PART:
+            elif not leads_into(events, mark, index):
                 close(events, marks.origin, index)
                 begin(events, index, mark)
             events.state, events.shape_name, events.direction = mark.state, mark.shape, mark.direction

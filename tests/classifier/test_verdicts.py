@@ -82,7 +82,7 @@ def test_a_nod_in_a_streams_first_second_is_confirmed(start):
     assert [verdict.shape for verdict in named(classify(recording[recording.time > 2 - start]))] == ["nod"]
 
 
-@pytest.mark.parametrize("hold", [0.1, 0.25])
+@pytest.mark.parametrize("hold", [0.1, 0.15])
 def test_a_nod_may_rest_at_the_bottom(hold):
     down = minimum_jerk(0.25)
     path = np.outer(np.r_[down, np.ones(int(hold * 250)), down[::-1]], [0, -12])

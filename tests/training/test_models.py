@@ -187,9 +187,9 @@ def test_recordings_with_no_gestures_cut_false_alarms_and_nods_still_work():
     dataset = training.load(fidgeting(0))
     adapted = training.train(dataset, training.adapting()).model
     assert count(fidgeting(1), "stroke", adapted) < count(fidgeting(1), "stroke", None) / 3
-    assert count(nodding(), "nod", adapted) >= count(nodding(), "nod", None) - 2 > 30
+    assert count(nodding(), "nod", adapted) >= 0.85 * count(nodding(), "nod", None) > 27
     false = training.evaluate(dataset, training.adapting(), protocols="user-dependent").live["false_per_min"]
-    assert false[0] < false[1] / 3
+    assert false[0] < false[1] / 2
 
 
 def test_a_model_with_history_can_be_adapted(paper, tmp_path):

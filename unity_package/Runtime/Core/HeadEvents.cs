@@ -48,7 +48,7 @@ namespace Headwise
         public event RowHandler Settled;
 
         readonly Action<Exception> report;
-        double headGazeSince;
+        double headGazeSince, confirmedUntil = double.NaN;
         bool toldHeadGaze;
         int toldStrokes;
 
@@ -76,8 +76,9 @@ namespace Headwise
 
         public void Add(in HeadEvent finished)
         {
-            // A brief one was over before the wait was.
-            if (finished.State == HeadState.HeadGaze && !toldHeadGaze && Latest.State == HeadState.Still)
+            // A brief one was over before the wait was. One that a gesture has followed since is old news.
+            bool latest = !(finished.Offset <= confirmedUntil && confirmedUntil <= Latest.Time);
+            if (finished.State == HeadState.HeadGaze && latest && !toldHeadGaze && Latest.State == HeadState.Still)
             {
                 toldHeadGaze = true;
                 Raise(HeadGaze);
@@ -89,7 +90,7 @@ namespace Headwise
         {
             Raise(verdict.Confirmed ? Confirmed : Withdrawn, verdict);
             if (!verdict.Confirmed) return;
-            toldHeadGaze = true;  // what looked like Head-Gaze was this gesture
+            confirmedUntil = verdict.Offset;
             if (verdict.Shape >= GestureShape.Nod) Raise(verdict.Shape == GestureShape.Nod ? Nod : Shake);
         }
 
