@@ -32,6 +32,9 @@ def test_simulated_golf_adapts_the_shipped_model(tmp_path, monkeypatch, capsys):
     assert train("anyone.csv --adapt -o anyone.hwm") == 0
     assert "of unnamed people in" in capsys.readouterr().err
     assert Model.load("me.hwm").forest.trees == Model.load().forest.trees + 40
+    pl.read_csv("me.csv", infer_schema=False).with_columns(label=pl.lit("head_gaze")).write_csv("none.csv")
+    assert train("none.csv --adapt -o none.hwm --report none.html") == 0
+    assert Model.load("none.hwm").second_stage.cycles.trees == Model.load().second_stage.cycles.trees + 40
 
 
 def test_scores_in_the_folder_are_not_taken_for_a_recording(study):

@@ -32,8 +32,9 @@ class Stretch(NamedTuple):
 def choose(dataset: Dataset, wanted: tuple[StrPath, float, float] | None = None) -> Stretch:
     """The stretch of a recording, given by name or path; by default, the ten seconds round a labelled gesture."""
     if wanted is None:
-        take = next(take for take in dataset.takes if (take.classes == GESTURE).any())
-        onsets = take.recording.time[changes(take.classes) & (take.classes == GESTURE)] - take.start
+        shown = dataset.classes.max()  # a gesture, unless the recordings have none
+        take = next(take for take in dataset.takes if (take.classes == shown).any())
+        onsets = take.recording.time[changes(take.classes) & (take.classes == shown)] - take.start
         start = max(float(onsets[len(onsets) // 2]) - 3, 0)
         return Stretch(take, start, start + 10)
     name, start, stop = wanted
