@@ -92,7 +92,7 @@ def _remembered_looks(model: Model, base: Model, person: Recording) -> Examples:
 
 
 def _labelled_looks(model: Model, dataset: Dataset, take: int) -> Examples:
-    """Labels do not say which gestures are nods, so a cycle within one counts only if it has a nod's or shake's form."""
+    """Labels do not say which gestures are nods, so a cycle within one counts only if it has a nod's form."""
     looks, start = extract_looks(dataset.takes[take].recording, model), dataset.edges[take]
     time = dataset.time[start : dataset.edges[take + 1] - 1]
     ends = start + np.searchsorted(time, [looks.first_peak, looks.last_peak])
