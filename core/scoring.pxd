@@ -34,8 +34,10 @@ cdef struct Score:
 
 cdef inline bint is_called(Scorer* scorer, Frames* recent, Candidate* candidate, double share) noexcept nogil:
     """The live state's own word. It can enter late in a stroke, but a nod or shake must have had it for a while."""
-    if candidate.channel == ANY_WAY:  # the head alone cannot vouch for a single stroke
-        return (share > 0.5 or scorer.called or frames.at(recent, candidate.legs[0].end).called) and not scorer.head_only
+    if candidate.channel == ANY_WAY:
+        if scorer.head_only:  # the head alone cannot vouch for a single stroke
+            return False
+        return share > 0.5 or scorer.called or frames.at(recent, candidate.legs[0].end).called
     if share > 0.5 or (scorer.called and (share > 0.3 or scorer.head_only)):
         return candidates.is_mainly_on_its_axis(candidate, recent)
     return False
